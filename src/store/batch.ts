@@ -1,15 +1,5 @@
-import { KnownRows, type KnownTable } from "./known-rows.ts";
-import {
-  type Changes,
-  type Command,
-  type Count,
-  type Find,
-  type Loaded,
-  type Read,
-  type Reads,
-  TABLES,
-  type Table,
-} from "./store.ts";
+import { KnownRows, type KnownTable, type Place } from "./known-rows.ts";
+import type { Changes, Command, Count, Find, Loaded, Read, Reads, Table } from "./store.ts";
 
 export type Row = Readonly<Record<string, unknown>>;
 
@@ -18,39 +8,30 @@ export interface Tables {
   get(table: Table, key: Row): Row | undefined;
   find(read: Find): Row[];
   count(read: Count): number;
-  /** `stored` is the row that it replaces, if that has been read. */
-  put(table: Table, row: Row, stored?: Row): void;
-  remove(table: Table, key: Row): void;
+  /** Whether a run may be given this ID without a look. If another has it after all, the batch must not commit. */
+  vouchesFor(newId: string): boolean;
+  write(table: Table, places: readonly Place[]): void;
 }
 
 export type Decision = { ok: true; reply: unknown } | { ok: false; error: unknown };
-
-interface Change {
-  table: Table;
-  key: Row;
-  row: Row | undefined;
-}
 
 /** The commands of one transaction. A row that many of them touch is read once and written once. */
 export class Batch {
   readonly #tables: Tables;
   readonly #known: KnownRows;
-  #proposed: Change[] = [];
-  readonly #changes: Changes = {
-    put: (table, row) => this.#proposed.push({ table, key: row as object as Row, row: row as object as Row }),
-    remove: (table, key) => this.#proposed.push({ table, key, row: undefined }),
-  };
+  readonly #proposal: Proposal;
 
   constructor(tables: Tables, known = new KnownRows()) {
     this.#tables = tables;
     this.#known = known;
+    this.#proposal = new Proposal(known);
   }
 
   load<R extends Reads>(reads: R): Loaded<R> {
-    const loaded: Record<string, unknown> = { ...reads };
-    for (const name in loaded) {
-      const read = loaded[name] as Reads[string];
-      if (read) loaded[name] = "kind" in read ? this.#answer(read) : read.map((each) => this.#answer(each));
+    const loaded: Record<string, unknown> = {};
+    for (const name in reads) {
+      const read = reads[name];
+      loaded[name] = read && (isList(read) ? read.map(this.#answer) : this.#answer(read));
     }
     return loaded as Loaded<R>;
   }
@@ -58,45 +39,50 @@ export class Batch {
   /** A command's own error is its reply. Only a fault of the database is thrown. */
   decide(command: Command<unknown>, now: number): Decision {
     const rows = this.load(command.reads);
-    this.#proposed = [];
     let reply: unknown;
+    this.#proposal.begin();
     try {
-      reply = command.decide(rows, this.#changes, now);
+      reply = command.decide(rows, this.#proposal, now);
     } catch (error) {
       return { ok: false, error };
     }
-    for (const { table, key, row } of this.#proposed) {
-      const known = this.#known.of(table);
-      const place = known.placeOf(key);
-      if (!place.isUnwritten) known.unwritten.push(place);
-      place.row = row;
-      place.isKnown = place.isUnwritten = true;
-    }
+    this.#proposal.accept();
     return { ok: true, reply };
   }
 
   finish(): void {
-    for (const table of this.#known.tables.values()) this.#write(table);
-    this.#known.thin();
+    for (const table of this.#known.tables.values()) {
+      this.#write(table);
+      table.thin();
+    }
   }
 
-  #answer(read: Read): unknown {
+  readonly #answer = (read: Read): unknown => {
     const known = this.#known.of(read.table);
-    if (read.kind === "get") {
-      const place = known.placeOf(read.key);
-      if (!place.isKnown) place.row = place.stored = this.#tables.get(read.table, read.key);
-      place.isKnown = true;
-      return place.row;
-    }
+    if (read.kind !== "get") return read.kind === "find" ? this.#find(known, read as Find) : this.#count(known, read as Count);
+    const place = known.placeOf(read.key);
+    if (place.row === undefined) place.row = place.stored = this.#tables.get(read.table, read.key) ?? null;
+    return place.row ?? undefined;
+  };
+
+  #find(known: KnownTable, read: Find): Row[] {
+    if (known.isFruitless(read)) return [];
     this.#write(known);
-    return read.kind === "find" ? this.#tables.find(read as Find) : this.#tables.count(read as Count);
+    const rows = this.#tables.find(read);
+    if (rows.length === 0) known.noteFruitless(read);
+    return rows;
+  }
+
+  #count(known: KnownTable, read: Count): number {
+    if (read.newId !== undefined && this.#tables.vouchesFor(read.newId)) return 0;
+    this.#write(known);
+    return this.#tables.count(read);
   }
 
   #write(table: KnownTable): void {
     if (table.unwritten.length === 0) return;
+    this.#tables.write(table.name, table.unwritten);
     for (const place of table.unwritten) {
-      if (place.row) this.#tables.put(table.name, place.row, place.stored);
-      else this.#tables.remove(table.name, place.key);
       place.stored = place.row;
       place.isUnwritten = false;
     }
@@ -104,8 +90,42 @@ export class Batch {
   }
 }
 
-export function idOf(table: Table, key: Row): string {
-  let id: string = table;
-  for (const column in TABLES[table].key) id += `\0${key[column]}`;
-  return id;
+/** The changes of one command at a time, held back until it has returned. */
+class Proposal implements Changes {
+  readonly #known: KnownRows;
+  readonly #tables: Table[] = [];
+  readonly #keys: Row[] = [];
+  readonly #rows: (Row | null)[] = [];
+  #size = 0;
+
+  constructor(known: KnownRows) {
+    this.#known = known;
+  }
+
+  begin(): void {
+    this.#size = 0;
+  }
+
+  put(table: Table, row: object): void {
+    this.#add(table, row as Row, row as Row);
+  }
+
+  remove(table: Table, key: object): void {
+    this.#add(table, key as Row, null);
+  }
+
+  accept(): void {
+    for (let index = 0; index < this.#size; index++) {
+      const known = this.#known.of(this.#tables[index] as Table);
+      known.change(known.placeOf(this.#keys[index] as Row), this.#rows[index] as Row | null);
+    }
+  }
+
+  #add(table: Table, key: Row, row: Row | null): void {
+    this.#tables[this.#size] = table;
+    this.#keys[this.#size] = key;
+    this.#rows[this.#size++] = row;
+  }
 }
+
+export const isList = Array.isArray as (read: Read | readonly Read[]) => read is readonly Read[];

@@ -1,74 +1,114 @@
 import type { Row } from "./batch.ts";
-import { TABLES, type Table } from "./store.ts";
+import { matches } from "./matching.ts";
+import { type Find, TABLES, type Table } from "./store.ts";
+
+type Branch = Map<unknown, Branch | Place>;
 
 /** The place of one key. */
 export interface Place {
   key: Row;
-  /** Whether `row` says what is there. Otherwise the database must be asked. */
-  isKnown: boolean;
-  row: Row | undefined;
-  /** What the database holds, if that is known and is a row. */
-  stored: Row | undefined;
+  /** Null if there is none, and undefined if the database must be asked. */
+  row: Row | null | undefined;
+  /** The same, of what the database holds. */
+  stored: Row | null | undefined;
   isUnwritten: boolean;
+  branch: Branch;
 }
 
-type Branch = Map<unknown, Branch | Place>;
+/** The tables that a run reads again at each of its writes. */
+const READ_AGAIN: ReadonlySet<Table> = new Set(["jobs", "runs", "locks", "queues", "items", "alerts"]);
+const MOST_ROWS_KEPT = 512;
+const MOST_SEARCHES_KEPT = 4;
 
 /** One table's rows by key. The maps are nested, because joining a key into one text costs more than finding it. */
 export class KnownTable {
   readonly name: Table;
   unwritten: Place[] = [];
-  size = 0;
   readonly #stem: readonly string[];
   readonly #last: string;
   #root: Branch = new Map();
+  /** Oldest first. */
+  #places: Place[] = [];
+  /** Searches that no row matches. */
+  #fruitless: Find[] = [];
 
   constructor(name: Table) {
     const columns = Object.keys(TABLES[name].key);
     this.name = name;
-    this.#last = columns.pop() as string;
-    this.#stem = columns;
+    // Runs side by side differ in their number, and so share every map.
+    this.#last = columns.includes("seq") ? "seq" : (columns.at(-1) as string);
+    this.#stem = columns.filter((column) => column !== this.#last);
   }
 
   placeOf(key: Row): Place {
     let branch = this.#root;
-    for (const column of this.#stem) {
-      let next = branch.get(key[column]) as Branch | undefined;
+    for (let depth = 0; depth < this.#stem.length; depth++) {
+      const part = key[this.#stem[depth] as string];
+      let next = branch.get(part) as Branch | undefined;
       if (!next) {
         next = new Map();
-        branch.set(key[column], next);
+        branch.set(part, next);
       }
       branch = next;
     }
-    let place = branch.get(key[this.#last]) as Place | undefined;
+    const part = key[this.#last];
+    let place = branch.get(part) as Place | undefined;
     if (!place) {
-      place = { key, isKnown: false, row: undefined, stored: undefined, isUnwritten: false };
-      branch.set(key[this.#last], place);
-      this.size++;
+      place = { key, row: undefined, stored: undefined, isUnwritten: false, branch };
+      branch.set(part, place);
+      this.#places.push(place);
     }
     return place;
   }
 
+  change(place: Place, row: Row | null): void {
+    if (!place.isUnwritten) this.unwritten.push(place);
+    place.row = row;
+    place.isUnwritten = true;
+    if (row && this.#fruitless.length > 0) this.#rethink(row);
+  }
+
   /** Takes rows that have just been read, between two batches. */
   learn(rows: readonly Row[]): void {
-    if (this.size + rows.length > MOST_KEPT) this.forget();
     for (const row of rows) {
       const place = this.placeOf(row);
       place.row = place.stored = row;
-      place.isKnown = true;
+    }
+    this.thin();
+  }
+
+  noteFruitless(search: Find): void {
+    if (search.limit !== undefined || search.containing !== undefined) return;
+    this.#fruitless = [search, ...this.#fruitless].slice(0, MOST_SEARCHES_KEPT);
+  }
+
+  isFruitless({ where }: Find): boolean {
+    return this.#fruitless.some((search) => isNarrower(where, search.where));
+  }
+
+  /** Between two batches. */
+  thin(): void {
+    const places = this.#places;
+    if (READ_AGAIN.has(this.name)) {
+      if (places.length <= MOST_ROWS_KEPT) return;
+      for (const { branch, key } of places.splice(0, places.length - MOST_ROWS_KEPT))
+        branch.delete(key[this.#last]);
+    } else if (places.length > 0) {
+      this.#root = new Map();
+      this.#places = [];
     }
   }
 
-  forget(): void {
-    if (this.size === 0) return;
-    this.#root = new Map();
-    this.size = 0;
+  #rethink(row: Row): void {
+    for (const search of this.#fruitless)
+      if (matches(search, row)) this.#fruitless = this.#fruitless.filter((other) => other !== search);
   }
 }
 
-/** The tables that a run reads again at each of its writes. */
-const READ_AGAIN: ReadonlySet<Table> = new Set(["jobs", "runs", "locks", "queues", "items", "alerts"]);
-const MOST_KEPT = 512;
+function isNarrower(where: Row, than: Row): boolean {
+  for (const column in than) if (where[column] !== than[column]) return false;
+  return true;
+}
 
 /** Rows that have been read or written. They may serve a later transaction only if nobody else has committed since. */
 export class KnownRows {
@@ -81,11 +121,5 @@ export class KnownRows {
       this.tables.set(name, table);
     }
     return table;
-  }
-
-  /** Between two batches. */
-  thin(): void {
-    for (const table of this.tables.values())
-      if (table.size > MOST_KEPT || !READ_AGAIN.has(table.name)) table.forget();
   }
 }

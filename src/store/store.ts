@@ -145,6 +145,8 @@ export interface Count<T extends Table = Table> {
   kind: "count";
   table: T;
   where: Where<T>;
+  /** See `rivalsFor`. */
+  newId?: string;
 }
 
 export type Read = { [T in Table]: Get<T> | Find<T> | Count<T> }[Table];
@@ -176,6 +178,14 @@ export function find<T extends Table>(
 
 export function count<T extends Table>(table: T, where: Where<T>): Count<T> {
   return { kind: "count", table, where };
+}
+
+/**
+ * The runs that have an ID, for a command that relies on the answer only by giving a run that ID. The store may answer 0
+ * without looking. If that proves wrong, it decides the command again.
+ */
+export function rivalsFor(newId: string): Count<"runs"> {
+  return { kind: "count", table: "runs", where: { id: newId }, newId };
 }
 
 export interface Changes {

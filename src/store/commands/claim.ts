@@ -4,7 +4,7 @@ import { canonical } from "../../core/json.ts";
 import { CUT_SHORT, isFinished } from "../../core/outcomes.ts";
 import type { JobRow, LockRow, Mend, RunKey, RunRow } from "../../core/rows.ts";
 import { blockOf } from "../../core/tally.ts";
-import { type Changes, command, count, find, get } from "../store.ts";
+import { type Changes, command, count, find, get, rivalsFor } from "../store.ts";
 import { itemReads, moveItem } from "./items.ts";
 import { addHolder, type Blocked, blockerOf, type LockWish, readLocks } from "./locks.ts";
 
@@ -78,7 +78,7 @@ export function claimCall(draft: Draft, claimant: Claimant, { again, handled, ta
     alike: content === null ? undefined : find("runs", { job, identity, content }, NEWEST),
     carried:
       handled && draft.mode === "live" ? find("runs", { job, carry: 1 }, { downBy: "seq" }) : undefined,
-    sameId: count("runs", { id: draft.id }),
+    sameId: again ? count("runs", { id: draft.id }) : rivalsFor(draft.id),
     queue: take && get("queues", { name: take.seen.queue }),
     item: take && get("items", take.seen),
   };

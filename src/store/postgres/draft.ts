@@ -1,14 +1,11 @@
-import { idOf, type Row, type Tables } from "../batch.ts";
+import type { Row, Tables } from "../batch.ts";
+import type { Place } from "../known-rows.ts";
+import { compare, matches, type Search } from "../matching.ts";
 import { type Count, type Find, TABLES, type Table } from "../store.ts";
-import { idOfSearch, isRange, type Reading, type Search } from "./reading.ts";
+import { idOf, idOfSearch, type Reading } from "./reading.ts";
 
-export interface Written {
-  key: Row;
-  /** Undefined once it has been removed. */
-  row: Row | undefined;
-}
-
-export type Writes = Map<Table, Map<string, Written>>;
+/** The places that have been written to, each with what the database holds there. */
+export type Writes = Map<Table, Map<Place, Place["stored"]>>;
 
 /** The answer depends on rows that have not been read. The command must wait for the next transaction. */
 export class Unanswerable extends Error {}
@@ -19,6 +16,8 @@ export class Unanswerable extends Error {}
  */
 export class Draft implements Tables {
   readonly writes: Writes = new Map();
+  /** The commit must make sure that no run has one of these. */
+  readonly newIds = new Set<string>();
   readonly #stored: Reading;
 
   constructor(stored: Reading) {
@@ -31,15 +30,16 @@ export class Draft implements Tables {
   }
 
   find(read: Find): Row[] {
-    const stored = this.#stored.searches.get(idOfSearch(read)) as Row[];
-    const written = this.writes.get(read.table);
-    if (!written) return [...stored];
+    const stored = this.#resultOf(read) as Row[];
+    const written = [...(this.writes.get(read.table)?.keys() ?? [])];
+    if (written.length === 0) return [...stored];
     const { table, downBy, upBy, limit = Number.POSITIVE_INFINITY } = read;
-    const rows = stored.filter((row) => !written.has(idOf(table, row)));
+    const replaced = new Set(stored.length > 0 ? written.map(({ key }) => idOf(table, key)) : []);
+    const rows = stored.filter((row) => !replaced.has(idOf(table, row)));
     const isThinned = stored.length >= limit && rows.length < stored.length;
     if (isThinned || read.containing !== undefined) throw new Unanswerable();
     const kept = rows.length;
-    for (const { row } of written.values()) if (row && matches(read, row)) rows.push(row);
+    for (const { row } of written) if (row && matches(read, row)) rows.push(row);
     const by = downBy ?? upBy;
     if (by && rows.length > kept)
       rows.sort((a, b) => (downBy ? compare(b[by], a[by]) : compare(a[by], b[by])));
@@ -47,50 +47,32 @@ export class Draft implements Tables {
   }
 
   count(read: Count): number {
-    const stored = this.#stored.searches.get(idOfSearch(read)) as number;
+    const stored = this.#resultOf(read) as number;
     let count = stored;
-    for (const [id, { key, row }] of this.writes.get(read.table) ?? []) {
+    for (const [{ key, row }, before] of this.writes.get(read.table) ?? []) {
       if (row && matches(read, row)) count++;
       if (stored === 0 || !matches(read, key, TABLES[read.table].key)) continue;
-      if (!this.#stored.rows.has(id)) throw new Unanswerable();
-      const before = this.#stored.rows.get(id);
+      if (before === undefined) throw new Unanswerable();
       if (before && matches(read, before)) count--;
     }
     return count;
   }
 
-  put(table: Table, row: Row): void {
-    this.#note(table, { key: row, row });
+  vouchesFor(newId: string): boolean {
+    if (!this.#stored.skipsNewIds || this.newIds.has(newId)) return false;
+    this.newIds.add(newId);
+    return true;
   }
 
-  remove(table: Table, key: Row): void {
-    this.#note(table, { key, row: undefined });
+  write(table: Table, places: readonly Place[]): void {
+    const written = this.writes.get(table) ?? new Map();
+    this.writes.set(table, written);
+    for (const place of places) if (!written.has(place)) written.set(place, place.stored);
   }
 
-  #note(table: Table, written: Written): void {
-    const ofTable = this.writes.get(table) ?? new Map<string, Written>();
-    this.writes.set(table, ofTable.set(idOf(table, written.key), written));
+  #resultOf(search: Search): Row[] | number {
+    const result = this.#stored.searches.get(idOfSearch(search));
+    if (result === undefined) throw new Unanswerable();
+    return result;
   }
-}
-
-/** With `only`, conditions on other columns are taken to hold. */
-function matches({ where }: Search, row: Row, only?: object): boolean {
-  for (const column in where) {
-    const wanted = (where as Row)[column];
-    if (wanted === undefined || (only && !(column in only))) continue;
-    const value = row[column] ?? null;
-    if (value === null) return false;
-    if (
-      isRange(wanted) ? compare(value, wanted.from) < 0 || compare(value, wanted.to) >= 0 : value !== wanted
-    )
-      return false;
-  }
-  return true;
-}
-
-/** As the databases do: null first, and text by its bytes. */
-function compare(a: unknown, b: unknown): number {
-  if (typeof a === "string" && typeof b === "string") return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  if (typeof a === "number" && typeof b === "number") return a - b;
-  return Number(a !== null && a !== undefined) - Number(b !== null && b !== undefined);
 }

@@ -1,19 +1,24 @@
-import { idOf, type Row } from "../batch.ts";
+import { isList, type Row } from "../batch.ts";
 import type { Format, TableFormat } from "../format.ts";
-import type { Count, Find, Range, Read, Reads } from "../store.ts";
+import { isRange, type Search } from "../matching.ts";
+import { type Find, type Read, type Reads, TABLES, type Table } from "../store.ts";
 import { bound, cell, given, joined, type Type, typesOf } from "./columns.ts";
 import type { Answer, Call } from "./connection.ts";
 
 export const SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
-export type Search = Find | Count;
-
 export function eachRead(reads: Reads, visit: (read: Read) => void): void {
   for (const name in reads) {
     const read = reads[name];
-    if (read && "kind" in read) visit(read);
-    else read?.forEach(visit);
+    if (read && isList(read)) read.forEach(visit);
+    else if (read) visit(read);
   }
+}
+
+export function idOf(table: Table, key: Row): string {
+  let id: string = table;
+  for (const column in TABLES[table].key) id += `\0${key[column]}`;
+  return id;
 }
 
 export function idOfSearch(read: Search): string {
@@ -43,10 +48,13 @@ export class Reading {
   readonly rows = new Map<string, Row | undefined>();
   /** By `idOfSearch`. */
   readonly searches = new Map<string, Row[] | number>();
+  /** It leaves new IDs for the commit to check. */
+  readonly skipsNewIds: boolean;
   readonly #format: Format;
   readonly #groups = new Map<string, Group>();
 
-  constructor(format: Format) {
+  constructor(format: Format, skipsNewIds = false) {
+    this.skipsNewIds = skipsNewIds;
     this.#format = format;
   }
 
@@ -55,6 +63,7 @@ export class Reading {
   }
 
   add(read: Read): void {
+    if (this.skipsNewIds && read.kind === "count" && read.newId !== undefined) return;
     const format = this.#format[read.table] as TableFormat;
     const isGet = read.kind === "get";
     const id = isGet ? idOf(read.table, read.key) : idOfSearch(read as Search);
@@ -91,10 +100,6 @@ export class Reading {
 
 function conditionsOf({ where }: Search): [string, unknown][] {
   return Object.entries(where).filter(([, wanted]) => wanted !== undefined);
-}
-
-export function isRange(wanted: unknown): wanted is Range {
-  return typeof wanted === "object" && wanted !== null;
 }
 
 function shapeOf(read: Search): string {

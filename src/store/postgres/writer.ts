@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { Batch, type Decision, idOf, type Row } from "../batch.ts";
+import { Batch, type Decision } from "../batch.ts";
 import type { Format } from "../format.ts";
-import type { Command, Table } from "../store.ts";
+import { KnownRows } from "../known-rows.ts";
+import type { Command, Find, Read } from "../store.ts";
 import { SERVER_MS, type ServerClock } from "./clock.ts";
 import type { Call, Connection } from "./connection.ts";
 import { Draft, Unanswerable } from "./draft.ts";
@@ -12,7 +13,6 @@ const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS} FROM head`, values:
 
 /** Having needed the lock, a writer goes on taking it until this many batches in a row have met no other writer. */
 const CALM_AFTER = 4;
-const MOST_ROWS_KEPT = 4096;
 /** A host that freezes or is cut off while it has the write lock loses its transaction after this long. */
 const IDLE_MS = 3000;
 const LONGEST_IDLE_MS = 60_000;
@@ -30,9 +30,8 @@ export class Writer {
   #id = randomUUID();
   readonly #format: Format;
   readonly #clock: ServerClock;
-  /** Rows as they are at `#version`, of the tables that commands look rows up in. */
-  readonly #known = new Map<string, Row | undefined>();
-  readonly #tablesRead = new Set<Table>();
+  /** Rows as they are at `#version`. */
+  #known: KnownRows | undefined;
   #version = -1;
   #wary = 0;
   #idleMs = IDLE_MS;
@@ -47,7 +46,7 @@ export class Writer {
 
   /** After a lost connection, the server may even be another one. */
   forget(): void {
-    this.#known.clear();
+    this.#known = undefined;
     this.#version = -1;
   }
 
@@ -78,7 +77,7 @@ export class Writer {
     for (const command of orFailing(commands)) {
       const stored = this.#wanted([command]);
       if (!stored.isEmpty) stored.take(await connection.run(stored.calls()));
-      const { decisions, draft } = decide(stored, [command], this.#clock.now());
+      const { decisions, draft } = decide(stored, [command], this.#clock.now(), new KnownRows());
       if (!decisions[0]?.ok) return connection.run(["ROLLBACK"]).then(() => decisions);
       if (draft.writes.size > 0) await connection.run([this.#callFor(draft, version++)]);
     }
@@ -100,42 +99,43 @@ export class Writer {
 
   /** Resolves to undefined if another writer got in between. */
   async #withoutLock(connection: Connection, commands: Commands): Promise<Decision[] | undefined> {
-    const restsOnMemory = this.#known.size > 0;
+    const restsOnMemory = this.#known !== undefined;
     const stored = this.#wanted(commands);
     const mustRead = !stored.isEmpty || !restsOnMemory;
     if (mustRead && (await this.#read(connection, stored, [SNAPSHOT], ["COMMIT"])) && restsOnMemory)
       return undefined;
     const now = this.#clock.now();
-    const { decisions, draft } = decide(stored, commands, now);
-    if (draft.writes.size > 0) return this.#write(connection, stored, draft, decisions, now);
+    const { decisions, draft } = decide(stored, commands, now, this.#memory);
+    if (draft.writes.size > 0) return this.#write(connection, draft, decisions, now);
     return mustRead || !(await this.#read(connection, stored, [])) ? decisions : undefined;
   }
 
   async #withLock(connection: Connection, commands: Commands): Promise<Decision[]> {
-    this.#known.clear();
+    this.#known = undefined;
     const stored = this.#wanted(commands);
     const metOthers = await this.#read(connection, stored, lock(this.#idleMs));
     this.#wary = metOthers ? CALM_AFTER : this.#wary - 1;
     // Should the time not be enough, as for a large batch on a slow line, the next try gets more.
     this.#idleMs = Math.min(this.#idleMs * 2, LONGEST_IDLE_MS);
-    const { decisions, draft } = decide(stored, commands, this.#clock.now());
+    const { decisions, draft } = decide(stored, commands, this.#clock.now(), this.#memory);
     if (draft.writes.size === 0) await connection.run(["COMMIT"]);
-    else if (!(await this.#write(connection, stored, draft, decisions)))
+    else if (!(await this.#write(connection, draft, decisions)))
       throw new Error("its version changed under the write lock");
     this.#idleMs = IDLE_MS;
     return decisions;
   }
 
+  get #memory(): KnownRows {
+    this.#known ??= new KnownRows();
+    return this.#known;
+  }
+
+  /** A commit that is refused leaves nothing known, so the next try looks for new IDs too. */
   #wanted(commands: Commands): Reading {
-    const reading = new Reading(this.#format);
-    for (const { reads } of commands) {
-      eachRead(reads, (read) => {
-        const id = read.kind === "get" && idOf(read.table, read.key);
-        if (id) this.#tablesRead.add(read.table);
-        if (id && this.#known.has(id)) reading.rows.set(id, this.#known.get(id));
-        else reading.add(read);
-      });
-    }
+    const known = this.#known;
+    const reading = new Reading(this.#format, known !== undefined);
+    const want = (read: Read) => (known && isKnown(known, read)) || reading.add(read);
+    for (const { reads } of commands) eachRead(reads, want);
     return reading;
   }
 
@@ -149,7 +149,7 @@ export class Writer {
     const answers = await connection.run([...before, ...reading.calls(), READ_HEAD, ...after]);
     const [version, ms] = answers.at(-1 - after.length)?.[0] ?? [];
     const hasMoved = Number(version) !== this.#version;
-    if (hasMoved) this.#known.clear();
+    if (hasMoved) this.#known = undefined;
     this.#version = Number(version);
     this.#clock.set(Number(ms), connection.askedAt);
     reading.take(answers.slice(before.length));
@@ -157,24 +157,23 @@ export class Writer {
   }
 
   /** `now` is given unless the write lock is held. */
-  async #write(connection: Connection, stored: Reading, draft: Draft, decisions: Decision[], now?: number) {
+  async #write(connection: Connection, draft: Draft, decisions: Decision[], now?: number) {
     const call = this.#callFor(draft, this.#version, now);
     this.#doubt = { version: this.#version + 1, decisions };
     const [won] = await connection.run(now === undefined ? [call, "COMMIT"] : [call]);
     this.#doubt = undefined;
-    if (!won?.[0] || this.#known.size > MOST_ROWS_KEPT) this.#known.clear();
-    if (!won?.[0]) return undefined;
+    if (!won?.[0]) {
+      this.#known = undefined;
+      return undefined;
+    }
     this.#version++;
     this.#clock.set(Number(won[0][0]), connection.askedAt);
-    for (const [id, row] of stored.rows) this.#known.set(id, row);
-    for (const [table, written] of draft.writes)
-      if (this.#tablesRead.has(table)) for (const [id, { row }] of written) this.#known.set(id, row);
     return decisions;
   }
 
-  #callFor({ writes }: Draft, version: number, now?: number): Call {
+  #callFor(draft: Draft, version: number, now?: number): Call {
     this.#hasSigned = true;
-    return commitCall({ version, now, writer: this.#id, writes }, this.#format);
+    return commitCall({ version, now, writer: this.#id, draft }, this.#format);
   }
 
   /**
@@ -194,13 +193,19 @@ export class Writer {
   }
 }
 
+function isKnown(known: KnownRows, read: Read): boolean {
+  const table = known.of(read.table);
+  if (read.kind === "get") return table.placeOf(read.key).row !== undefined;
+  return read.kind === "find" && table.isFruitless(read as Find);
+}
+
 function lock(idleMs: number): string[] {
   return ["BEGIN", `SET LOCAL idle_in_transaction_session_timeout = ${idleMs}`, TAKE_WRITE_LOCK];
 }
 
-function decide(stored: Reading, commands: Commands, now: number) {
+function decide(stored: Reading, commands: Commands, now: number, known: KnownRows) {
   const draft = new Draft(stored);
-  const batch = new Batch(draft);
+  const batch = new Batch(draft, known);
   const decisions: Decision[] = [];
   try {
     for (const command of commands) decisions.push(batch.decide(command, now));

@@ -3,7 +3,7 @@ import { type Format, quoted, type TableFormat } from "../format.ts";
 import { SERVER_MS } from "./clock.ts";
 import { cell, given, joined, type Type, typesOf } from "./columns.ts";
 import type { Call } from "./connection.ts";
-import type { Writes } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 import { CHANNEL } from "./news.ts";
 
 /** The advisory lock that every writer takes: "kenpin" in ASCII. */
@@ -18,7 +18,7 @@ export interface Commit {
   /** The time that they rest on, unless they were made under the write lock. */
   now: number | undefined;
   writer: string;
-  writes: Writes;
+  draft: Draft;
 }
 
 /** Tables that change with every step. Whoever cares about them polls. */
@@ -27,16 +27,17 @@ const UNANNOUNCED = ["runs", "steps", "ledger", "jobs", "days", "hosts"];
 const SQL = new WeakMap<Format, Map<string, string>>();
 
 /**
- * One statement that writes all of the rows and raises the store's version, or does nothing if that version has moved.
- * It answers with the server's time if it wrote.
+ * One statement that writes all of the rows and raises the store's version, or does nothing if that version has moved or
+ * a new ID is taken. It answers with the server's time if it wrote.
  */
-export function commitCall({ version, now, writer, writes }: Commit, format: Format): Call {
-  const values = [String(version), String(now ?? ""), writer];
+export function commitCall({ version, now, writer, draft }: Commit, format: Format): Call {
+  const { writes, newIds } = draft;
+  const values = [String(version), String(now ?? ""), writer, joined([...newIds].map(cell))];
   const parts: [table: string, isPut: boolean][] = [];
   for (const table of [...writes.keys()].sort()) {
-    const changes = [...(writes.get(table)?.values() ?? [])];
+    const changes = [...(writes.get(table)?.keys() ?? [])];
     const removed = changes.filter(({ row }) => !row).map(({ key }) => key);
-    const put = changes.map(({ row }) => row).filter((row) => row !== undefined);
+    const put = changes.map(({ row }) => row as Row).filter(Boolean);
     const tableFormat = format[table] as TableFormat;
     if (removed.length > 0) {
       parts.push([table, false]);
@@ -56,7 +57,7 @@ export function commitCall({ version, now, writer, writes }: Commit, format: For
 
 function commitSql(parts: readonly [string, boolean][], format: Format): string {
   const ifWon = "EXISTS (SELECT FROM won)";
-  let first = 4;
+  let first = 5;
   const changes = parts.map(([table, isPut], index) => {
     const tableFormat = format[table] as TableFormat;
     const sql = (isPut ? putSql : removeSql)(table, tableFormat, first, ifWon);
@@ -70,6 +71,7 @@ function commitSql(parts: readonly [string, boolean][], format: Format): string 
       UPDATE head SET version = version + 1
       WHERE version = $1::bigint
         AND coalesce(abs(${SERVER_MS} - nullif($2, '')::bigint), 0) <= ${CLOCK_TOLERANCE_MS}
+        AND NOT EXISTS (SELECT FROM runs WHERE id = ANY(string_to_array($4, chr(2))))
         AND pg_try_advisory_xact_lock(${WRITE_LOCK})
       RETURNING version
     ), signed AS (

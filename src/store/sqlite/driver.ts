@@ -38,6 +38,10 @@ export function isBusy(error: unknown): boolean {
   return ((errcode ?? sqliteCode ?? 0) & 0xff) === SQLITE_BUSY || /database is locked/.test(String(error));
 }
 
+export function isClash(error: unknown): boolean {
+  return /UNIQUE constraint failed/.test(String(error));
+}
+
 /** Runs `work` in one transaction. There is no `await` inside, so the write lock is held only briefly. */
 export function transaction<T>(database: Database, kind: "IMMEDIATE" | "DEFERRED", work: () => T): T {
   database.exec(`BEGIN ${kind}`);

@@ -11,7 +11,7 @@ import {
   StoreError,
   type Upkeep,
 } from "../store.ts";
-import { connect, type Database, isBusy, transaction } from "./driver.ts";
+import { connect, type Database, isBusy, isClash, transaction } from "./driver.ts";
 import { migrate } from "./migrations.ts";
 import { SqliteTables } from "./tables.ts";
 
@@ -140,15 +140,27 @@ class SqliteStore implements Store {
   #write<T>(work: () => T): Promise<T> {
     return patiently(this.#path, () => {
       try {
-        return transaction(this.#database, "IMMEDIATE", () => {
-          this.#revalidate();
-          return work();
-        });
+        return this.#transact(work, false);
       } catch (error) {
-        this.#version = undefined;
-        throw error;
+        if (!isClash(error)) throw error;
+        return this.#transact(work, true);
       }
     });
+  }
+
+  #transact<T>(work: () => T, looksForIds: boolean): T {
+    this.#tables.looksForIds = looksForIds;
+    try {
+      return transaction(this.#database, "IMMEDIATE", () => {
+        this.#revalidate();
+        return work();
+      });
+    } catch (error) {
+      this.#version = undefined;
+      throw error;
+    } finally {
+      this.#tables.looksForIds = true;
+    }
   }
 
   /** Inside a transaction, before `#known` is used. */

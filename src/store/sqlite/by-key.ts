@@ -1,0 +1,113 @@
+import type { Row } from "../batch.ts";
+import { quoted, type TableFormat } from "../format.ts";
+import type { Place } from "../known-rows.ts";
+import type { Database, Statement } from "./driver.ts";
+
+/** A statement takes a power of two of rows, so that few have to be prepared. */
+const MOST_ROWS_AT_ONCE = 64;
+const NO_ROW: Row = {};
+
+/** One way of putting rows: the columns that it binds, and the values that wait for it. */
+interface Putting {
+  columns: readonly string[];
+  onConflict: string;
+  statements: Map<number, Statement>;
+  values: unknown[];
+}
+
+/** The statements that reach a table's rows by their keys. */
+export class ByKey {
+  readonly #database: Database;
+  readonly #table: string;
+  readonly #key: readonly string[];
+  readonly #others: readonly string[];
+  readonly #where: string;
+  readonly #puttings = new Map<number, Putting>();
+  #get: Statement | undefined;
+  #remove: Statement | undefined;
+
+  constructor(database: Database, table: string, { key, columns = {} }: TableFormat) {
+    this.#database = database;
+    this.#table = table;
+    this.#key = Object.keys(key);
+    this.#others = Object.keys(columns);
+    this.#where = `WHERE ${this.#key.map((column) => `"${column}" = ?`).join(" AND ")}`;
+  }
+
+  /** The row's JSON. */
+  get(key: Row): string | undefined {
+    this.#get ??= this.#database.prepare(`SELECT data FROM ${this.#table} ${this.#where}`);
+    return this.#get.get(...this.#valuesOf(key))?.data as string | undefined;
+  }
+
+  /** Rows that change in the same columns share a statement, which halves what each costs. */
+  write(places: readonly Place[]): void {
+    try {
+      for (const { key, row, stored } of places) {
+        if (row) this.#put(row, stored);
+        else this.#removeAt(key);
+      }
+      for (const putting of this.#puttings.values()) this.#send(putting);
+    } catch (error) {
+      this.#puttings.clear();
+      throw error;
+    }
+  }
+
+  #removeAt(key: Row): void {
+    this.#remove ??= this.#database.prepare(`DELETE FROM ${this.#table} ${this.#where}`);
+    this.#remove.run(...this.#valuesOf(key));
+  }
+
+  #valuesOf(key: Row): unknown[] {
+    return this.#key.map((column) => key[column] ?? null);
+  }
+
+  #put(row: Row, stored: Place["stored"]): void {
+    const changed = this.#differences(row, stored ?? NO_ROW);
+    const kind = stored ? ~changed : changed;
+    const putting = this.#puttings.get(kind) ?? this.#newPutting(kind, changed, Boolean(stored));
+    const { columns, values } = putting;
+    for (const column of columns) values.push(row[column] ?? null);
+    values.push(JSON.stringify(row));
+    if (values.length === MOST_ROWS_AT_ONCE * (columns.length + 1)) this.#send(putting);
+  }
+
+  /** The columns in which two rows differ, as bits. */
+  #differences(row: Row, from: Row): number {
+    let changed = 0;
+    for (let index = 0; index < this.#others.length; index++) {
+      const column = this.#others[index] as string;
+      if ((row[column] ?? null) !== (from[column] ?? null)) changed |= 1 << index;
+    }
+    return changed;
+  }
+
+  #newPutting(kind: number, changed: number, isThere: boolean): Putting {
+    const bound = this.#others.filter((_, index) => changed & (1 << index));
+    // SQLite rewrites the index of every column that is set, even to the value that it has.
+    const updates = ["data", ...(isThere ? bound : this.#others)].map((it) => `"${it}" = excluded."${it}"`);
+    const onConflict = `ON CONFLICT (${quoted(this.#key)}) DO UPDATE SET ${updates}`;
+    const putting = { columns: [...this.#key, ...bound], onConflict, statements: new Map(), values: [] };
+    this.#puttings.set(kind, putting);
+    return putting;
+  }
+
+  #send(putting: Putting): void {
+    const { columns, values, statements } = putting;
+    const width = columns.length + 1;
+    for (let rows = MOST_ROWS_AT_ONCE; values.length > 0; rows /= 2) {
+      if (values.length < rows * width) continue;
+      (statements.get(rows) ?? this.#prepare(putting, rows)).run(...values.splice(0, rows * width));
+    }
+  }
+
+  #prepare({ columns, onConflict, statements }: Putting, rows: number): Statement {
+    const row = `(${"?,".repeat(columns.length)}?)`;
+    const statement = this.#database.prepare(
+      `INSERT INTO ${this.#table} (${quoted(columns)}, data) VALUES ${Array(rows).fill(row)} ${onConflict}`,
+    );
+    statements.set(rows, statement);
+    return statement;
+  }
+}
