@@ -30,6 +30,25 @@ export function wallTime(zone: Zone, instant: number): string {
   return isoTime(instant + zone.offsetAt(instant)).slice(0, 19);
 }
 
+interface Minute {
+  date: string;
+  /** As `YYYYMMDD-HHMM`. */
+  stamp: string;
+}
+
+let latest: (Minute & { zone: Zone; minutes: number }) | undefined;
+
+/** The minute that the zone's clocks show. */
+export function minuteOf(zone: Zone, instant: number): Minute {
+  const minutes = Math.floor(instant / 60_000);
+  if (latest?.zone !== zone || latest.minutes !== minutes) {
+    const wall = wallTime(zone, instant);
+    const stamp = wall.slice(0, 16).replace(/[-:]/g, "").replace("T", "-");
+    latest = { date: wall.slice(0, 10), stamp, zone, minutes };
+  }
+  return latest;
+}
+
 export function addDays(date: string, days: number): string {
   return isoTime(Date.parse(date) + days * DAY).slice(0, 10);
 }

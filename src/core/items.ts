@@ -105,10 +105,10 @@ export function stockOf(queue: QueueRow | undefined, status: string): number {
   return queue ? countOf(queue.counts, status) : 0;
 }
 
-// Defining a computed key is slow, and assigning one is safe only if it is there: a status may be "__proto__".
-function withEntry<T>(record: Record<string, T>, name: string, value: T): Record<string, T> {
-  if (!Object.hasOwn(record, name)) return { ...record, [name]: value };
-  const copy = { ...record };
+// Defining a computed key is slow, but a status may be the one name that cannot be assigned.
+function withEntry<T>(record: Record<string, T> | undefined, name: string, value: T): Record<string, T> {
+  if (name === "__proto__") return { ...record, [name]: value };
+  const copy = record ? { ...record } : {};
   copy[name] = value;
   return copy;
 }
@@ -121,19 +121,21 @@ export function recounted(queue: QueueRow, before: ItemRow | undefined, after: I
     if (before) counts = withEntry(counts, before.status, countOf(counts, before.status) - 1);
   }
   for (const job in after.results) {
-    const [was, is] = [before?.results?.[job], after.results[job]];
+    const was = before?.results?.[job];
+    const is = after.results[job];
     if (was === is) continue;
     const tally = Object.hasOwn(results, job) ? results[job] : undefined;
-    const moved = (kind: "done" | "failed") =>
-      (tally?.[kind] ?? 0) + Number(is === kind) - Number(was === kind);
-    results = withEntry(results, job, { done: moved("done"), failed: moved("failed") });
+    results = withEntry(results, job, {
+      done: (tally?.done ?? 0) + Number(is === "done") - Number(was === "done"),
+      failed: (tally?.failed ?? 0) + Number(is === "failed") - Number(was === "failed"),
+    });
   }
   return { ...queue, counts, results, nextPosition: Math.max(queue.nextPosition, after.position + 1) };
 }
 
 /** The failure, written first. */
 export function taken(item: ItemRow, run: RunRef, flow: Flow): ItemRow {
-  const results = { ...item.results, [run.job]: "failed" as const };
+  const results = withEntry(item.results, run.job, "failed");
   return {
     ...item,
     status: flow.failed,
@@ -154,7 +156,7 @@ export function afterRun(item: ItemRow, job: string, flow: Flow, end: Ending, ba
     state,
     step: end.step,
     reason: end.reason || undefined,
-    results: { ...item.results, [job]: result },
+    results: withEntry(item.results, job, result),
   });
   if (isFinished(end.outcome)) return ended(flow.done, "done", "done");
   if (end.outcome === "needs_review") return ended(flow.review, "needs_review", null);

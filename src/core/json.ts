@@ -20,6 +20,15 @@ export function toJson(value: unknown): Json | undefined {
   return JSON.parse(JSON.stringify(value, refuseLossy));
 }
 
+/** A deep copy, several times faster than `structuredClone`. */
+export function copyOf<T extends Json | undefined>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  const copy: JsonObject = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyOf(copy[key]);
+  return copy as T;
+}
+
 function refuseLossy(this: Record<string, unknown>, key: string, value: unknown): unknown {
   if (value === null && this[key] instanceof Date) throw new TypeError("an invalid Date is not JSON");
   if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`${value} is not JSON`);

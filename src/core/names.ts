@@ -3,14 +3,15 @@ import { digest } from "./hash.ts";
 const LONGEST_NAME = 200;
 const LONGEST_FOLDER_BYTES = 120;
 const UNSAFE_IN_FOLDER = /[\\/:*?"<>|%]|^[._]|[. ]$/g;
+const CONTROL = /[^ -~\xa0-\uffff]/;
 const RESERVED_FOLDER = /^(?:state\.json$|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))/i;
 
 /** Why a text cannot name a job, step or lock, or undefined if it can. */
 export function nameProblem(name: unknown): string | undefined {
   if (typeof name !== "string" || name.trim() === "") return "a name must be text, and not empty";
   if (name.length > LONGEST_NAME) return `a name has at most ${LONGEST_NAME} characters`;
-  if (/\p{Cc}/u.test(name)) return "a name cannot hold a line break or another control character";
-  if (/^[_-]/.test(name)) return "a name cannot start with _ or -";
+  if (CONTROL.test(name)) return "a name cannot hold a line break or another control character";
+  if (name[0] === "_" || name[0] === "-") return "a name cannot start with _ or -";
   return undefined;
 }
 

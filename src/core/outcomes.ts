@@ -101,6 +101,6 @@ export function isRetryable({ outcome, status }: Ending): boolean {
 const STAGES = ["generated", "quality", "operated", "confirmed"] as const;
 export type Stage = (typeof STAGES)[number];
 
-export function furthest(stages: readonly (Stage | undefined)[]): Stage | null {
-  return STAGES.findLast((stage) => stages.includes(stage)) ?? null;
+export function further(stage: Stage | null, other: Stage | undefined): Stage | null {
+  return other && (!stage || STAGES.indexOf(other) > STAGES.indexOf(stage)) ? other : stage;
 }

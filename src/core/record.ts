@@ -5,11 +5,13 @@ import { nextAction } from "./next-action.ts";
 import {
   CUT_SHORT,
   type Ending,
+  ending,
   exitCodeOf,
-  furthest,
+  further,
   isFinished,
   type Outcome,
   type Stage,
+  SUCCESS,
 } from "./outcomes.ts";
 import {
   type EffectKey,
@@ -88,21 +90,18 @@ export interface RunState {
 export function toRecord({ run, steps, entryOf, dir }: RunState): RunRecord {
   const live = run.owner !== null;
   const record = recordWithoutRun(run, run.ending);
-  const stages: (Stage | undefined)[] = [];
-  const rows = [...steps].sort((a, b) => a.position - b.position);
-  const groups = new Set(rows.map(({ group }) => group));
+  const rows = [...steps];
+  if (rows.some(isOutOfOrder)) rows.sort((a, b) => a.position - b.position);
+  const groups = rows.some(({ group }) => group) ? new Set(rows.map(({ group }) => group)) : undefined;
   for (const row of rows) {
     if (row.name === GATE) record.inputs = (row.inputs ?? []).map(inputRecordOf);
     // A `for_each` step is told by its elements.
-    const isGroup = groups.has(row.name) && row.state !== "stopped";
+    const isGroup = groups?.has(row.name) && row.state !== "stopped";
     if (!isOwnStep(row.name) || isGroup || (live && row.state === "pending")) continue;
     const effect = row.effect && effectRecord(row, row.effect, run.mode === "live" ? entryOf : undefined);
     record.steps.push(stepRecord(row, run, effect ?? null));
-    stages.push(row.stage, effect && EFFECT_STAGE[effect.state]);
-    for (const [name, amount] of row.metrics ? Object.entries(row.metrics) : []) {
-      record.metrics[name] =
-        (Object.hasOwn(record.metrics, name) ? Number(record.metrics[name]) : 0) + amount;
-    }
+    record.last_stage = further(further(record.last_stage, row.stage), effect && EFFECT_STAGE[effect.state]);
+    if (row.metrics) addTo(record.metrics, row.metrics);
   }
   record.run_id = run.id;
   record.item = run.item ? { queue: run.item.queue, key: run.item.key } : null;
@@ -111,14 +110,22 @@ export function toRecord({ run, steps, entryOf, dir }: RunState): RunRecord {
   record.slot = run.slot === undefined ? null : isoTime(run.slot);
   record.pruned = run.pruned === true;
   record.dir = dir;
-  record.last_stage = furthest(stages);
   const mayResume = !isFinished(run.ending.outcome) && isAnswered(run, rows, entryOf);
   record.next_action = nextAction(mayResume ? { ...run, ending: { ...run.ending, mend: "resume" } } : run);
   record.started_at = isoTime(run.startedAt);
   record.duration_ms = run.endedAt === null ? null : run.endedAt - run.startedAt;
-  record.mends = (run.mends ?? []).map((mend) => ({ ...mend, at: isoTime(mend.at) }));
+  if (run.mends) record.mends = run.mends.map((mend) => ({ ...mend, at: isoTime(mend.at) }));
   if (!live) return record;
   return { ...record, outcome: "running", final_status: null, rc: null, reason: null, next_action: null };
+}
+
+function isOutOfOrder({ position }: StepRow, index: number, rows: readonly StepRow[]): boolean {
+  return index > 0 && position < (rows[index - 1] as StepRow).position;
+}
+
+function addTo(sums: Record<string, number>, metrics: Record<string, number>): void {
+  for (const [name, amount] of Object.entries(metrics))
+    sums[name] = (Object.hasOwn(sums, name) ? Number(sums[name]) : 0) + amount;
 }
 
 /** Whether the word that a stop asks of a person has since come by another way: a late receipt, or another run. */
@@ -193,10 +200,7 @@ function stepRecord(row: StepRow, run: RunRow, effect: EffectRecord | null): Ste
   };
 }
 
-const PASSED: Record<"true" | "false", Ending> = {
-  true: { outcome: "success", status: "SUCCESS", reason: "" },
-  false: { outcome: "unverified", status: "UNVERIFIED", reason: "It declares no outputs and no check." },
-};
+const UNVERIFIED = ending("UNVERIFIED", "It declares no outputs and no check.");
 
 function endingOf(row: StepRow, run: RunRow): Ending | undefined {
   const isCutShort = row.state === "open" || (row.state === "stopped" && row.stop?.status === "INTERRUPTED");
@@ -206,5 +210,6 @@ function endingOf(row: StepRow, run: RunRow): Ending | undefined {
   if (row.state === "pending") return undefined;
   // A passed step keeps its row when its seal is broken, so that putting the file back is enough.
   const blamed = run.owner === null && run.ending.step === row.name && !isFinished(run.ending.outcome);
-  return blamed && run.ending.status === "ARTIFACT_CHANGED" ? run.ending : PASSED[`${row.verified}`];
+  if (blamed && run.ending.status === "ARTIFACT_CHANGED") return run.ending;
+  return row.verified ? SUCCESS : UNVERIFIED;
 }

@@ -1,4 +1,3 @@
-import { wallTime } from "../core/calendar.ts";
 import { mapValues } from "../core/json.ts";
 import { resolveParams } from "../core/params.ts";
 import type { RunRecord } from "../core/record.ts";
@@ -46,7 +45,7 @@ export async function errandOf(
   const { session, job, zone } = caller;
   const { values, changed } = resolveParams(job.params, options.params ?? {});
   const mode = options.test || process.env.KENPIN_MODE === "test" ? "test" : "live";
-  const facts = { params: values, mode, date: wallTime(zone, session.store.now()).slice(0, 10) } as const;
+  const facts = { params: values, mode, date: caller.today } as const;
   const elsewhere = job.host && otherHost(job, plainCall(job, facts), session);
   if (elsewhere) return caller.withoutRun({ job: job.name, mode, params: {} }, elsewhere);
   if (job.schedule && !job.queue && !job.fill && (job.oncePer ?? "slot") === "slot")

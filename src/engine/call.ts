@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Watch } from "../core/alerts/state.ts";
-import { wallTime, type Zone } from "../core/calendar.ts";
+import { minuteOf, type Zone } from "../core/calendar.ts";
 import { type Duration, toMs } from "../core/duration.ts";
 import { UsageError } from "../core/errors.ts";
 import { mapValues } from "../core/json.ts";
@@ -104,7 +104,7 @@ export class Caller {
   }
 
   get today(): string {
-    return wallTime(this.zone, this.session.store.now()).slice(0, 10);
+    return minuteOf(this.zone, this.session.store.now()).date;
   }
 
   claimant(setting: Setting): Claimant {
@@ -121,16 +121,18 @@ export class Caller {
   }
 
   /** Claims the draft's identity. Resolves to undefined if a lock was waited for and is worth trying again. */
-  async claim(
+  claim(
     draft: Draft,
     claimant: Claimant,
     options: CallOptions,
   ): Promise<Exclude<CallClaim, { kind: "id_taken" }> | undefined> {
-    const claim = await this.session.store.apply(claimCall(draft, claimant, options));
-    if (claim.kind === "id_taken") return this.claim(withOtherId(draft), claimant, options);
-    return claim.kind === "locked" && (await outwait(this, claim.blocked, claimant.locks, this.patience))
-      ? undefined
-      : claim;
+    return this.session.store.apply(claimCall(draft, claimant, options)).then((claim) => {
+      if (claim.kind === "id_taken") return this.claim(withOtherId(draft), claimant, options);
+      if (claim.kind !== "locked") return claim;
+      return outwait(this, claim.blocked, claimant.locks, this.patience).then((isFree) =>
+        isFree ? undefined : claim,
+      );
+    });
   }
 
   /** Takes a stopped run further. With `redo`, those steps and their dependents run again. */
@@ -186,13 +188,16 @@ export class Caller {
     });
   }
 
-  async follow(claim: Claim, subject: Subject, plan: Plan): Promise<RunRecord> {
+  follow(claim: Claim, subject: Subject, plan: Plan): Promise<RunRecord> {
     if (claim.kind === "locked") return this.withoutRun(subject, lockedOut(claim.blocked, this));
     if (claim.kind === "elsewhere")
       return this.withoutRun(subject, filesElsewhere(`Run ${claim.run.id}`, claim.run.host));
-    if (claim.kind === "claimed") return this.ended(await execute(this, claim, plan));
-    if (subject.mode === "live") await watchReuse(this.session, subject.job);
-    return this.ended({ ...(await refreshViews(this.session, claim.run)), reused: true });
+    return claim.kind === "claimed" ? execute(this, claim, plan) : this.#reuse(claim.run, subject);
+  }
+
+  async #reuse(run: RunRow, { job, mode }: Subject): Promise<RunRecord> {
+    if (mode === "live") await watchReuse(this.session, job);
+    return this.ended({ ...(await refreshViews(this.session, run)), reused: true });
   }
 
   /** Ends the call, or a part of it, before there is a run. */

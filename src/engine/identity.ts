@@ -1,8 +1,9 @@
-import { periodOf, wallTime } from "../core/calendar.ts";
+import { minuteOf, periodOf } from "../core/calendar.ts";
 import { digest } from "../core/hash.ts";
 import type { Draft } from "../store/commands/claim.ts";
 import { randomHex } from "../system/owner.ts";
 import type { Errand } from "./call-job.ts";
+import { usualOpening } from "./run/opening.ts";
 
 // Counting up from a random start keeps one process's runs apart, and side by side in the store's index.
 let callNumber = Number.parseInt(randomHex(8), 16);
@@ -40,11 +41,10 @@ export function draftRun(
     identity = digest([job.name, mode, changed, when]);
     scope = content === null ? identity : digest([identity, content]);
   }
-  const start = wallTime(zone, now);
-  const date = start.slice(0, 10);
+  const { date, stamp } = minuteOf(zone, now);
   // Items whose keys share a stem share the hash's first digits, so that one commit touches few pages of the ID index.
-  const hash = item ? digitsOfStem(`${job.name} ${item.key.slice(0, -2)}`) + scope : scope;
-  const id = `${date.slice(0, 4)}${date.slice(5, 7)}${date.slice(8)}-${start.slice(11, 13)}${start.slice(14, 16)}-${hash.slice(0, 8)}`;
+  const hash = item ? digitsOfStem(job.name, item.key.slice(0, -2)) + scope.slice(0, 5) : scope.slice(0, 8);
+  const id = `${stamp}-${hash}`;
   const origin = job.attached ? "exec" : job.file === undefined ? "program" : "file";
   return {
     job: job.name,
@@ -61,13 +61,15 @@ export function draftRun(
     host: caller.session.cluster?.name,
     item,
     fill,
+    opening: usualOpening(job),
   };
 }
 
-let last = { stem: "", digits: "" };
+let last = { job: "", stem: "", digits: "" };
 
-function digitsOfStem(stem: string): string {
-  if (stem !== last.stem) last = { stem, digits: digest(stem).slice(0, 3) };
+function digitsOfStem(job: string, stem: string): string {
+  if (job !== last.job || stem !== last.stem)
+    last = { job, stem, digits: digest(`${job} ${stem}`).slice(0, 3) };
   return last.digits;
 }
 

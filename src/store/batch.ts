@@ -59,7 +59,8 @@ export class Batch {
 
   readonly #answer = (read: Read): unknown => {
     const known = this.#known.of(read.table);
-    if (read.kind !== "get") return read.kind === "find" ? this.#find(known, read as Find) : this.#count(known, read as Count);
+    if (read.kind !== "get")
+      return read.kind === "find" ? this.#find(known, read as Find) : this.#count(known, read as Count);
     const place = known.placeOf(read.key);
     if (place.row === undefined) place.row = place.stored = this.#tables.get(read.table, read.key) ?? null;
     return place.row ?? undefined;

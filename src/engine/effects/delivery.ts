@@ -205,7 +205,7 @@ export class Delivery {
     // Steps that were started together with this one get their turn to claim their entries.
     if (run.ledger.objection()) await new Promise(setImmediate);
     const objection = run.ledger.objection();
-    if (objection) run.pass.deferred.add(name);
+    if (objection) run.pass.defer(name);
     return objection ?? (run.ledger.anyBegun ? undefined : refusalAhead(run, name));
   }
 

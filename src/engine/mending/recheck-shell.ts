@@ -1,3 +1,4 @@
+import type { Soon } from "../../core/soon.ts";
 import type { Env, ShellOptions } from "../definition.ts";
 import { effectEnv } from "../effects/shell-effect.ts";
 import type { Attempt } from "../steps/attempt.ts";
@@ -9,7 +10,7 @@ import type { Step, Verdict } from "../steps/step.ts";
 import { sentBy } from "./recheck.ts";
 
 /** A shared folder has moved on since, so of a step that worked there only the sealed copies can be checked. */
-export function recheckShell(step: Step, attempt: Attempt, options: ShellOptions): Promise<Verdict> {
+export function recheckShell(step: Step, attempt: Attempt, options: ShellOptions): Soon<Verdict> {
   const { cwd } = step.row;
   const { outputs = "none", encoding } = options;
   if (cwd === undefined) {

@@ -1,7 +1,7 @@
 import { constants, cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
-import type { Json } from "../../core/json.ts";
+import { copyOf, type Json } from "../../core/json.ts";
 import type { StepRow } from "../../core/rows.ts";
 import { removeScratch } from "../../system/owner.ts";
 import { Caller } from "../call.ts";
@@ -48,7 +48,7 @@ export class Onlooker {
       pass.leave(spec.name, row.state === "passed" ? Math.max(row.order, 1) : 0);
     }
     if (row.state !== "passed") throw new StepStopped(spec.name, row.stop);
-    return setting.secrets.reveal(structuredClone(row.value));
+    return setting.secrets.reveal(copyOf(row.value));
   }
 
   meet(step: Step, work: EffectWork): Verdict {

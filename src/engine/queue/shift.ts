@@ -23,9 +23,11 @@ export class Shift {
   readonly errand: Errand;
   readonly records: RunRecord[] = [];
   last: RunRecord | undefined;
+  readonly #mostKept: number;
 
-  constructor(errand: Errand) {
+  constructor(errand: Errand, mostKept = MOST_RECORDS_KEPT) {
     this.errand = errand;
+    this.#mostKept = mostKept;
   }
 
   /** Past a limit, keeps only records that could change the exit code. */
@@ -33,7 +35,7 @@ export class Shift {
     const { last, records } = this;
     const isNews =
       last &&
-      (records.length < MOST_RECORDS_KEPT ||
+      (records.length < this.#mostKept ||
         (exitCodeOf(last.outcome) !== 0 && !records.some(({ outcome }) => outcome === last.outcome)));
     if (isNews) records.push(last);
     this.last = record;

@@ -55,7 +55,8 @@ class Taker {
   constructor(errand: Errand, most: number | undefined) {
     this.#errand = errand;
     this.#setting = errand.setting;
-    this.shift = new Shift(errand);
+    // A drain reports only how many runs ended in each way.
+    this.shift = new Shift(errand, most === undefined ? undefined : 0);
     this.rules = errand.setting.queue as QueueRules;
     this.flow = flowOf(this.rules);
     this.#claimant = errand.caller.claimant(errand.setting);

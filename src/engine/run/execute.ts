@@ -3,7 +3,7 @@ import { type Ending, ending, isFinished, SUCCESS } from "../../core/outcomes.ts
 import type { RunRecord } from "../../core/record.ts";
 import { GATE, isOwnStep, type LockKey } from "../../core/rows.ts";
 import type { Claim } from "../../store/commands/claim.ts";
-import { endRun } from "../../store/commands/runs.ts";
+import { type Closed, type Closing, endRun } from "../../store/commands/runs.ts";
 import type { Product } from "../../store/commands/stock.ts";
 import { allowSleep, keepAwake } from "../../system/keep-awake.ts";
 import type { Caller } from "../call.ts";
@@ -32,7 +32,7 @@ export interface Plan {
 /** Works on a run that has been claimed until it finishes or stops, and records how it ended. */
 export async function execute(
   caller: Caller,
-  { run: row, created, hasKin }: Extract<Claim, { kind: "claimed" }>,
+  { run: row, created, hasKin, opened }: Extract<Claim, { kind: "claimed" }>,
   plan: Plan,
 ): Promise<RunRecord> {
   const { session } = caller;
@@ -44,23 +44,22 @@ export async function execute(
   if (staysAwake) keepAwake();
   try {
     if (session.cluster && row.host !== session.cluster.name) await session.cluster.arrivals.adopt(row);
-    const stored = hasKin ? await loadRun(session, row) : { run: row, steps: [], entries: new Map() };
+    const stored = hasKin ? await loadRun(session, row) : { run: row, steps: [] };
     run = new Run(caller, setting, stored, created);
+    run.journal.foreseen = opened;
     run.maySend = !(plan.isEarlier && caller.job.attached);
     stopHeeding = heedStops(run);
     caller.onRun?.();
     caller.emit?.({ type: "run_began", job: row.job, runId: row.id, resumed: !created, item: row.item?.key });
+    const isBare = created && !(row.item?.hasFiles || row.fill || setting.inputs || setting.queue?.onStatus);
+    if (!isBare) run.journal.withdrawForeseen();
     if (setting.queue?.onStatus) await tellMirror(caller, setting);
-    const { end, product } = await work(run, created, plan).catch(
-      (error: unknown): Worked => ({ end: faultOf(error, "kenpin could not go on") }),
-    );
+    const worked: Worked = await (isBare ? walkJob(run, true) : work(run, created, plan)).catch(asFault);
     run.end();
-    const closing = close(run, { end: withExitCode(run, setting.secrets.maskStop(end)), product }, [
-      ...plan.locks,
-      ...run.shared.locks,
-    ]);
-    if (end === SUCCESS && run.stragglers.length === 0) plan.onSuccess?.();
-    record = await closing;
+    const isLingering = run.stragglers.length > 0;
+    const closing = run.journal.apply(endRun(run.journal.lease, closingOf(run, worked, plan.locks)));
+    if (worked.end === SUCCESS && !isLingering) plan.onSuccess?.();
+    record = tellEnd(run, await closing, isLingering);
   } catch (error) {
     run?.end();
     await whenStragglersEnd(caller, run, () => abandon(session, row));
@@ -70,7 +69,11 @@ export async function execute(
     if (staysAwake) allowSleep();
   }
   if (setting.queue?.onStatus) await tellMirror(caller, setting);
-  return record;
+  return caller.ended(record);
+}
+
+function asFault(error: unknown): Worked {
+  return { end: faultOf(error, "kenpin could not go on") };
 }
 
 function withExitCode({ caller }: Run, end: Ending): Ending {
@@ -83,6 +86,7 @@ interface Worked {
   product?: Product;
 }
 
+/** Walks the job, with all that may come before and after. */
 async function work(run: Run, created: boolean, { redo = [], source }: Plan): Promise<Worked> {
   const { row, caller } = run;
   const { fill } = run.setting;
@@ -120,24 +124,28 @@ async function prepareToResume(run: Run, redo: readonly string[]): Promise<void>
   }
 }
 
-async function close(run: Run, { end, product }: Worked, locks: readonly LockKey[]): Promise<RunRecord> {
-  const { caller, journal, ledger } = run;
-  const lingering = run.stragglers.length > 0;
-  const orphans = end.status === "EFFECT_OUTDATED" ? [...ledger.unmatched()] : [];
-  const { run: row, alert } = await journal.apply(
-    endRun(journal.lease, {
-      ending: end,
-      product,
-      watch: caller.watch,
-      item: run.row.mode === "live" ? run.row.item : undefined,
-      generated: [...journal.rows.values()].some(({ stage, effect }) => stage && !effect),
-      unsettled: !isFinished(end.outcome) && ledger.hasUnknown(),
-      orphans: orphans.length > 0 ? orphans.map(({ channel, key }) => ({ channel, key })) : undefined,
-      release: lingering || caller.session.owner.isLingering ? [] : locks,
-    }),
-  );
-  if (row.mode === "live") caller.session.desk.note(row.job, alert, row.ending.outcome, caller.watch.hasGoal);
-  if (lingering) whenStragglersEnd(caller, run, () => abandon(caller.session, row));
+function closingOf(run: Run, worked: Worked, locks: readonly LockKey[]): Closing {
+  const { caller, journal, setting, row } = run;
+  const { ledger, shared } = run.inUse;
+  const end = withExitCode(run, setting.secrets.maskStop(worked.end));
+  const orphans = end.status === "EFFECT_OUTDATED" ? [...run.ledger.unmatched()] : undefined;
+  const held = shared ? [...locks, ...shared.locks] : locks;
+  return {
+    ending: end,
+    product: worked.product,
+    watch: caller.watch,
+    item: row.mode === "live" ? row.item : undefined,
+    generated: journal.hasGenerated,
+    unsettled: !isFinished(end.outcome) && ledger?.hasUnknown() === true,
+    orphans: orphans?.length ? orphans.map(({ channel, key }) => ({ channel, key })) : undefined,
+    release: run.stragglers.length > 0 || caller.session.owner.isLingering ? [] : held,
+  };
+}
+
+function tellEnd(run: Run, { run: row, alert }: Closed, isLingering: boolean): RunRecord {
+  const { session, watch } = run.caller;
+  if (row.mode === "live") session.desk.note(row.job, alert, row.ending.outcome, watch.hasGoal);
+  if (isLingering) whenStragglersEnd(run.caller, run, () => abandon(session, row));
   const record = run.record(row);
   writeViews(record);
   return record;

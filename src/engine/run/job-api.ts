@@ -1,5 +1,6 @@
 import { isoTime } from "../../core/calendar.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { copyOf } from "../../core/json.ts";
 import { type Ending, ending } from "../../core/outcomes.ts";
 import type {
   Call,
@@ -17,6 +18,8 @@ import { type AnyStepOptions, functionStep } from "../steps/function-step.ts";
 import { shellStep } from "../steps/shell-step.ts";
 import { runStep, type StepSpec } from "../steps/step.ts";
 import type { Run } from "./run.ts";
+
+function ignore(): void {}
 
 /** What a job's code is given. */
 export class JobApi implements Job {
@@ -46,7 +49,7 @@ export class JobApi implements Job {
     this.date = run.row.date;
     this.yesterday = setting.yesterday;
     // A copy, so that the job's code cannot change what is on record.
-    this.item = run.row.item ? JSON.parse(JSON.stringify(run.row.item.fields)) : {};
+    this.item = run.row.item ? copyOf(run.row.item.fields) : {};
     this.itemKey = run.row.item?.key;
     this.slot = run.row.slot === undefined ? undefined : isoTime(run.row.slot);
     this.fill = run.fill;
@@ -89,7 +92,7 @@ export class JobApi implements Job {
       ended = Promise.reject(error);
     }
     // The run records a stop whether or not the job's code awaits it, so it must not bring down the host.
-    ended.catch(() => {});
+    ended.catch(ignore);
     return ended as Promise<Value>;
   }
 }

@@ -3,6 +3,7 @@ import type { RunKey, StepRow } from "../../core/rows.ts";
 import type { Lease } from "../../store/commands/lease.ts";
 import { saveSteps } from "../../store/commands/runs.ts";
 import type { Command, Store } from "../../store/store.ts";
+import { isSameOpening } from "./opening.ts";
 
 // Every usual field is present from the start: V8 copies an object fast only when the copy adds no field.
 function blankStep({ job, seq }: RunKey, name: string, position: number): StepRow {
@@ -32,7 +33,8 @@ function blankStep({ job, seq }: RunKey, name: string, position: number): StepRo
   };
 }
 
-function ignore(): void {}
+const NONE: readonly StepRow[] = [];
+const DURABLE = Promise.resolve();
 
 /** A run's steps, in memory and in the store. After one write fails, nothing more is written. */
 export class Journal {
@@ -42,6 +44,8 @@ export class Journal {
   fault: unknown;
   onChange: (() => void) | undefined;
   beforeSave: ((rows: readonly StepRow[]) => void) | undefined;
+  /** A row that was written with the claim, for a step that the job has yet to reach. */
+  foreseen: StepRow | undefined;
   readonly #store: Store;
   #lastOrder = 0;
   #lastPosition = 0;
@@ -54,6 +58,11 @@ export class Journal {
       this.#lastOrder = Math.max(this.#lastOrder, row.order);
       this.#lastPosition = Math.max(this.#lastPosition, row.position);
     }
+  }
+
+  get hasGenerated(): boolean {
+    for (const { stage, effect } of this.rows.values()) if (stage && !effect) return true;
+    return false;
   }
 
   /** A step's row, or a new one that has not been saved. */
@@ -71,16 +80,32 @@ export class Journal {
   }
 
   /** Resolves once the rows are durable. */
-  save(rows: readonly StepRow[], removed: readonly StepRow[] = []): Promise<void> {
+  save(rows: readonly StepRow[], removed = NONE): Promise<void> {
     for (const row of rows) this.rows.set(row.name, row);
     for (const row of removed) this.rows.delete(row.name);
     this.beforeSave?.(rows);
     return this.apply(saveSteps(this.lease, rows, removed));
   }
 
+  /** Resolves once the row of an attempt that is about to begin is durable. */
+  open(row: StepRow): Promise<void> {
+    if (!this.foreseen || !isSameOpening(row, this.foreseen)) return this.save([row]);
+    this.foreseen = undefined;
+    this.rows.set(row.name, row);
+    this.onChange?.();
+    return DURABLE;
+  }
+
+  /** For a run that has begun in another way. */
+  withdrawForeseen(): void {
+    const { foreseen } = this;
+    this.foreseen = undefined;
+    if (foreseen) this.apply(saveSteps(this.lease, NONE, [foreseen]));
+  }
+
   /** Does not wait, so that a step's end shares a commit with whatever the run writes next. */
   saveSoon(rows: readonly StepRow[], removed?: readonly StepRow[]): void {
-    this.save(rows, removed).catch(ignore);
+    this.save(rows, removed);
   }
 
   /** The rows that result from redoing these, with their elements. Steps that this call has already reached cannot rest on them. */
@@ -94,14 +119,16 @@ export class Journal {
     return [...roots, ...dependents].map(toBeRedone);
   }
 
+  /** A failure need not be awaited: the next write meets it too. */
   apply<Reply>(command: Command<Reply>): Promise<Reply> {
-    if (this.fault) return Promise.reject(this.fault);
-    this.onChange?.();
-    return this.#store.apply(command).catch(this.#fail);
+    this.withdrawForeseen();
+    if (!this.fault) this.onChange?.();
+    const applied = this.fault ? Promise.reject(this.fault) : this.#store.apply(command);
+    applied.catch(this.#fail);
+    return applied;
   }
 
-  readonly #fail = (error: unknown): never => {
+  readonly #fail = (error: unknown): void => {
     this.fault ??= error;
-    throw error;
   };
 }

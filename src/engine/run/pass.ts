@@ -4,21 +4,40 @@ import { checkName } from "../known-keys.ts";
 
 type Visit = "running" | "passed" | "stopped";
 
+const NO_NEEDS: readonly string[] = [];
+const NO_STOPS = new Map<string, Ending>();
+
 /** One walk through a job's code: which steps it has reached, and how they went. */
 export class Pass {
   /** Why each step that was tried and did not pass stopped. */
-  readonly stops = new Map<string, Ending>();
-  /** Effects that held back because an earlier one had not been reached yet. */
-  readonly deferred = new Set<string>();
+  stops: ReadonlyMap<string, Ending> = NO_STOPS;
   /** Steps that had been kept have turned out to need redoing. */
   mustRepeat = false;
   /** The highest `order` among the steps that have passed. */
   passedUpTo = 0;
   lastPassed: string | undefined;
   readonly #visits = new Map<string, Visit>();
+  #deferred: Set<string> | undefined;
   #firstUnpassed: string | undefined;
   #running = 0;
   #onIdle: (() => void) | undefined;
+
+  stop(name: string, why: Ending): void {
+    this.stops = (this.stops === NO_STOPS ? new Map() : (this.stops as Map<string, Ending>)).set(name, why);
+  }
+
+  /** For an effect that holds back because an earlier one has not been reached yet. */
+  defer(name: string): void {
+    this.#deferred = (this.#deferred ?? new Set()).add(name);
+  }
+
+  isDeferred(name: string): boolean {
+    return this.#deferred?.has(name) === true;
+  }
+
+  get hasDeferred(): boolean {
+    return this.#deferred !== undefined;
+  }
 
   hasReached(name: string): boolean {
     return this.#visits.has(name);
@@ -32,7 +51,7 @@ export class Pass {
     return this.#visits.get(name) === "running";
   }
 
-  enter(name: string, needs: readonly string[] = []): void {
+  enter(name: string, needs: readonly string[] = NO_NEEDS): void {
     checkName(name, "step");
     if (this.#visits.has(name))
       throw new UsageError(`The step name "${name}" is used twice. Give each step its own.`);

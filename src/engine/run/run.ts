@@ -21,6 +21,8 @@ import { SharedFolders } from "./shared-folders.ts";
 
 const VIEW_EVERY_MS = 500;
 
+type Parts = { -readonly [Part in "seals" | "ledger" | "upstream" | "shared"]: Run[Part] | undefined };
+
 /** A run while this process owns it. */
 export class Run {
   readonly caller: Caller;
@@ -28,10 +30,8 @@ export class Run {
   readonly row: RunRow;
   readonly journal: Journal;
   readonly folder: RunFolder;
-  readonly seals: Seals;
-  readonly ledger: RunLedger;
-  readonly upstream: Upstream;
-  readonly shared = new SharedFolders(this);
+  /** Each part is made when it is first asked for. A run without files or effects needs none. */
+  readonly inUse: Parts = { seals: undefined, ledger: undefined, upstream: undefined, shared: undefined };
   readonly attempts = new Set<Attempt>();
   /** Functions that outlived their timeout and still run. */
   readonly stragglers: Promise<unknown>[] = [];
@@ -56,7 +56,7 @@ export class Run {
   constructor(
     caller: Caller,
     setting: Setting,
-    { run, steps, entries }: StoredRun,
+    { run, steps, entries }: Pick<StoredRun, "run" | "steps"> & Partial<StoredRun>,
     created: boolean,
     path = caller.session.home.folderOf(run),
   ) {
@@ -69,12 +69,30 @@ export class Run {
       if (run.mode === "live") pointLatestAt(this.folder.path);
       this.#keepViews();
     });
-    this.seals = new Seals(this.folder.path);
-    this.upstream = new Upstream(this.journal.rows);
-    this.ledger = new RunLedger(run.scope, entries, this.upstream);
+    if (entries) this.inUse.ledger = new RunLedger(run.scope, entries, this.upstream);
     for (const { name, files } of steps) this.seals.watch(name, files);
     if (this.folder.exists && run.owner === owner.id) this.#keepViews();
     if (run.owner === owner.id) caller.session.cluster?.departures.follow(this);
+  }
+
+  get seals(): Seals {
+    this.inUse.seals ??= new Seals(this.folder.path);
+    return this.inUse.seals;
+  }
+
+  get ledger(): RunLedger {
+    this.inUse.ledger ??= new RunLedger(this.row.scope, new Map(), this.upstream);
+    return this.inUse.ledger;
+  }
+
+  get upstream(): Upstream {
+    this.inUse.upstream ??= new Upstream(this.journal.rows);
+    return this.inUse.upstream;
+  }
+
+  get shared(): SharedFolders {
+    this.inUse.shared ??= new SharedFolders(this);
+    return this.inUse.shared;
   }
 
   /** Aborted once it is interrupted. Most runs never wait, and a signal costs as much as a step. */

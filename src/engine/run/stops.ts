@@ -31,7 +31,7 @@ class Lookout {
       const { rows } = await this.#session.store.query({ rows: runs.map(({ row }) => get("runs", row)) });
       for (const [index, run] of runs.entries()) {
         // A run that another host has taken stops too, but not in mid-send: a late receipt is still wanted.
-        const isTaken = rows[index]?.owner !== run.row.owner && !run.ended && !run.ledger.hasUnknown();
+        const isTaken = rows[index]?.owner !== run.row.owner && !run.ended && !run.inUse.ledger?.hasUnknown();
         if (isTaken || rows[index]?.ending.status === "CANCELLED") run.interrupt();
       }
     } finally {

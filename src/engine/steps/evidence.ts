@@ -2,6 +2,7 @@ import type { CheckResult } from "../../core/checks/rules.ts";
 import { failuresIn } from "../../core/describe.ts";
 import { ending } from "../../core/outcomes.ts";
 import type { SealedFile } from "../../core/rows.ts";
+import { andThen, type Soon } from "../../core/soon.ts";
 import type { Outputs } from "../definition.ts";
 import { folderOfStep } from "../run/folder.ts";
 import type { Attempt } from "./attempt.ts";
@@ -13,7 +14,7 @@ export interface Evidence {
   /** How output files are decoded, unless their own rules say. */
   encoding?: string;
   gather?: Workplace["gather"];
-  check: (() => CheckResult | Promise<CheckResult>) | undefined;
+  check: (() => Soon<CheckResult>) | undefined;
 }
 
 export function declaresEvidence({ outputs, check }: { outputs?: Outputs; check?: unknown }): boolean {
@@ -27,7 +28,17 @@ interface Seen {
 }
 
 /** Seals an attempt's folder and checks what it holds. The files that pass are the files that are sealed. */
-export async function inspect(step: Step, attempt: Attempt, evidence: Evidence): Promise<Verdict> {
+export function inspect(step: Step, attempt: Attempt, evidence: Evidence): Soon<Verdict> {
+  if (evidence.gather || attempt.hasDir || (evidence.outputs ?? "none") !== "none")
+    return inspectFolder(step, attempt, evidence);
+  return andThen(evidence.check?.(), (own) =>
+    attempt.hasDir
+      ? inspectFolder(step, attempt, { outputs: undefined, check: own && (() => own) })
+      : verdictOn({ files: undefined, checks: own ? [own] : [], allPresent: true }),
+  );
+}
+
+async function inspectFolder(step: Step, attempt: Attempt, evidence: Evidence): Promise<Verdict> {
   const gathered = evidence.gather && (await evidence.gather());
   const declared = gathered ? gathered.outputs : evidence.outputs;
   const wanted = {
@@ -40,17 +51,21 @@ export async function inspect(step: Step, attempt: Attempt, evidence: Evidence):
       ? await look(step, attempt, wanted)
       : { files: undefined, checks: [], allPresent: true };
   if (evidence.check && seen.checks.every(isOk)) {
-    const answer = evidence.check();
-    const own = answer instanceof Promise ? await answer : answer;
+    const own = await evidence.check();
     if (attempt.hasDir && (!seen.files || step.run.seals.changeIn(step.name, seen.files)))
       seen = await look(step, attempt, wanted);
     seen.checks.push(own);
   }
-  const { files, checks, allPresent } = seen;
+  return verdictOn(seen);
+}
+
+function verdictOn({ files, checks, allPresent }: Seen): Verdict {
   const failures = checks.every(isOk) ? undefined : failuresIn(checks);
   if (failures)
     return { stop: ending("CHECK_FAILED", failures), checks, stage: allPresent ? "generated" : undefined };
-  return checks.length > 0 ? { files, checks, stage: "quality" } : { files };
+  return checks.length > 0
+    ? { files, checks, stage: "quality", value: undefined }
+    : { files, value: undefined };
 }
 
 function isOk({ ok }: CheckResult): boolean {

@@ -2,8 +2,9 @@ import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { CheckResult } from "../../core/checks/rules.ts";
 import { firstFew } from "../../core/describe.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
-import { type Json, toJson } from "../../core/json.ts";
+import { copyOf, type Json, toJson } from "../../core/json.ts";
 import { ending } from "../../core/outcomes.ts";
+import { andThen, type Soon } from "../../core/soon.ts";
 import type { StepContext, StepOptions, ValueCheck } from "../definition.ts";
 import { keysOf, refuseUnknownKeys } from "../known-keys.ts";
 import { type Attempt, StillRunning } from "./attempt.ts";
@@ -51,14 +52,16 @@ export function functionStep(name: string, work: Work, options: AnyStepOptions):
   };
 }
 
-async function call(
+function call(step: Step, attempt: Attempt, work: Work, options: AnyStepOptions): Soon<Verdict> {
+  return andThen(attempt.within(work(attempt)), (returned) => examine(step, attempt, returned, options));
+}
+
+function examine(
   step: Step,
   attempt: Attempt,
-  work: Work,
+  returned: unknown,
   { check, outputs }: AnyStepOptions,
-): Promise<Verdict> {
-  const result = attempt.within(work(attempt));
-  const returned = result instanceof Promise ? await result : result;
+): Soon<Verdict> {
   const held: { value?: Json } = { value: undefined };
   try {
     held.value = toJson(returned);
@@ -66,23 +69,17 @@ async function call(
     return { stop: ending("RESULT_INVALID", `Its value cannot be stored: ${messageOf(error)}.`) };
   }
   if (attempt.cut) return {};
-  const verdict = await inspect(step, attempt, {
-    outputs,
-    check: check && (() => checkValue(attempt, check, held)),
+  const evidence = { outputs, check: check && (() => checkValue(attempt, check, held)) };
+  return andThen(inspect(step, attempt, evidence), (verdict) => {
+    if (!verdict.stop) verdict.value = held.value;
+    return verdict;
   });
-  if (!verdict.stop) verdict.value = held.value;
-  return verdict;
 }
 
-/** A check that answers at once is not waited for: in a short step, waiting costs more than the rest. */
-function checkValue(
-  attempt: Attempt,
-  check: Check,
-  held: { value?: Json },
-): CheckResult | Promise<CheckResult> {
+function checkValue(attempt: Attempt, check: Check, held: { value?: Json }): Soon<CheckResult> {
   try {
     const isSchema = "~standard" in check;
-    const value = isSchema || typeof held.value !== "object" ? held.value : structuredClone(held.value);
+    const value = isSchema ? held.value : copyOf(held.value);
     const reply = attempt.within(
       isSchema ? check["~standard"].validate(value) : check(value as never, attempt),
     );

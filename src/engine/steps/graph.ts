@@ -57,7 +57,7 @@ export class Graph {
         ? this.#runEach(step)
         : settled(run, this.#specOf(step, { name, needs, version }, this.values)));
       const folder = folders[index];
-      const mayComeBack = run.pass.mustRepeat || run.pass.deferred.size > 0 || run.stragglers.length > 0;
+      const mayComeBack = run.pass.mustRepeat || run.pass.hasDeferred || run.stragglers.length > 0;
       if (folder && lastIn.get(folder) === index && !mayComeBack) run.shared.release(folder);
     }
   }

@@ -1,19 +1,39 @@
 import { formatDuration } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
 import { ending, isRetryable, StopError } from "../../core/outcomes.ts";
+import { andThen, type Soon } from "../../core/soon.ts";
 import { pause } from "../../system/clock.ts";
 import { type Attempt, StillRunning } from "./attempt.ts";
 import type { Step, Verdict } from "./step.ts";
 
-export type Work = (attempt: Attempt) => Promise<Verdict>;
+export type Work = (attempt: Attempt) => Soon<Verdict>;
 
 /** Tries a plain step's work until it passes or its retries are used up, and then its fallback. */
-export async function tryUntilPassed(step: Step, work: Work, fallback: Work | undefined): Promise<Verdict> {
+export function tryUntilPassed(step: Step, work: Work, fallback: Work | undefined): Promise<Verdict> {
+  const stragglers = step.run.stragglers.length;
+  return open(step).then(() =>
+    andThen(attempted(step, work), (verdict) =>
+      verdict.stop ? tryAgain(step, verdict, { work, fallback, stragglers }) : verdict,
+    ),
+  );
+}
+
+interface Tries {
+  work: Work;
+  fallback: Work | undefined;
+  /** How many the run had before the first try. */
+  stragglers: number;
+}
+
+async function tryAgain(
+  step: Step,
+  failed: Verdict,
+  { work, fallback, stragglers }: Tries,
+): Promise<Verdict> {
   const { run } = step;
-  const stragglers = run.stragglers.length;
   // Work that is still running must not meet a second copy of itself.
   const mayGoOn = ({ stop }: Verdict) => stop && isRetryable(stop) && run.stragglers.length === stragglers;
-  let verdict = await tryOnce(step, work);
+  let verdict = failed;
   for (let tries = 1; mayGoOn(verdict); tries++) {
     const ms = step.pauseAfter(tries, verdict.stop);
     if (ms === undefined) break;
@@ -42,29 +62,50 @@ export async function tryUntilPassed(step: Step, work: Work, fallback: Work | un
 }
 
 async function tryOnce(step: Step, work: Work): Promise<Verdict> {
+  await open(step);
+  return attempted(step, work);
+}
+
+function open(step: Step): Promise<void> {
   step.mayStart();
   step.row = step.nextRow();
-  await step.run.journal.save([step.row]);
+  return step.run.journal.open(step.row);
+}
+
+function attempted(step: Step, work: Work): Soon<Verdict> {
   const played = step.run.caller.job.understudy?.work(step, work) ?? work;
-  const verdict = await step.timed((attempt) => judged(attempt, played));
-  const stop = verdict.files || !verdict.stop ? step.brokenSeal() : undefined;
-  return stop ? { stop, metrics: verdict.metrics } : verdict;
+  const attempt = step.newAttempt();
+  return andThen(judged(attempt, played), (verdict) => {
+    attempt.end();
+    const stop = verdict.files || !verdict.stop ? step.brokenSeal() : undefined;
+    return stop ? { stop, metrics: verdict.metrics } : verdict;
+  });
 }
 
 /** Work that throws has failed, and work that was told to stop has not passed, whatever it says. */
-export async function judged(attempt: Attempt, work: Work): Promise<Verdict> {
+export function judged(attempt: Attempt, work: Work): Soon<Verdict> {
   try {
-    const verdict = await work(attempt);
-    return attempt.cut ? { stop: attempt.cut, metrics: verdict.metrics } : verdict;
+    const verdict = work(attempt);
+    return verdict instanceof Promise
+      ? verdict.then(
+          (it) => unlessCut(attempt, it),
+          (error) => thrownIn(attempt, error),
+        )
+      : unlessCut(attempt, verdict);
   } catch (error) {
-    const { cut } = attempt;
-    if (!cut)
-      return { stop: error instanceof StopError ? error.stop : ending("COMMAND_FAILED", messageOf(error)) };
-    return {
-      stop:
-        error instanceof StillRunning
-          ? { ...cut, reason: `${cut.reason} It ignored its signal, so the job stays locked until it ends.` }
-          : cut,
-    };
+    return thrownIn(attempt, error);
   }
+}
+
+function unlessCut({ cut }: Attempt, verdict: Verdict): Verdict {
+  return cut ? { stop: cut, metrics: verdict.metrics } : verdict;
+}
+
+function thrownIn({ cut }: Attempt, error: unknown): Verdict {
+  if (!cut)
+    return { stop: error instanceof StopError ? error.stop : ending("COMMAND_FAILED", messageOf(error)) };
+  if (!(error instanceof StillRunning)) return { stop: cut };
+  return {
+    stop: { ...cut, reason: `${cut.reason} It ignored its signal, so the job stays locked until it ends.` },
+  };
 }

@@ -1,9 +1,10 @@
 import { toMs } from "../../core/duration.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
-import { type Json, listOf } from "../../core/json.ts";
+import { copyOf, type Json, listOf } from "../../core/json.ts";
 import { type Ending, ending, isRetryable, type Outcome } from "../../core/outcomes.ts";
 import type { StepFindings, StepRow } from "../../core/rows.ts";
 import { NO_SECRETS, type Secrets } from "../../core/secrets.ts";
+import type { Soon } from "../../core/soon.ts";
 import { releaseLocks } from "../../store/commands/locks.ts";
 import type { CommonOptions } from "../definition.ts";
 import { namedLocks, takeForRun } from "../locks.ts";
@@ -14,6 +15,7 @@ import { Attempt } from "./attempt.ts";
 const DEFAULT_TIMEOUT_MS = 3_600_000;
 // A receiver that says when to come back is taken at its word, even by a step without `retry`.
 const INVITED_PAUSES = [1000, 1000, 1000];
+const NO_PAUSES: readonly number[] = [];
 
 /** How a step's work went. With no `stop`, it passed. */
 export interface Verdict extends StepFindings {
@@ -30,7 +32,7 @@ export interface StepSpec {
   /** Why its settings could not be worked out. */
   problem?: string;
   /** Checks again what it has made, and does none of its work. */
-  recheck?(step: Step, attempt: Attempt): Promise<Verdict>;
+  recheck?(step: Step, attempt: Attempt): Soon<Verdict>;
 }
 
 /** What a job's code sees when a step does not pass. The run has already recorded it. */
@@ -72,7 +74,7 @@ export class Step {
     this.approval = options.approval;
     if (typeof options.retry === "number")
       throw new UsageError('retry lists the pause before each further attempt, as in ["2s", "5s"].');
-    this.pauses = listOf(options.retry).map(toMs);
+    this.pauses = options.retry === undefined ? NO_PAUSES : listOf(options.retry).map(toMs);
     this.#timeoutMs = toMs(options.timeout ?? DEFAULT_TIMEOUT_MS);
   }
 
@@ -100,7 +102,7 @@ export class Step {
   /** Halts the run if a sealed file has changed. Work that may have read it must not pass. */
   brokenSeal(): Ending | undefined {
     const { run, row } = this;
-    const broken = run.seals.checkBefore(row.needs ?? [run.pass.lastPassed ?? ""]);
+    const broken = run.inUse.seals?.checkBefore(row.needs ?? [run.pass.lastPassed ?? ""]);
     run.halt ??= broken;
     return broken;
   }
@@ -110,8 +112,13 @@ export class Step {
     return { ...this.row, state: "open", stop: undefined, files: undefined, attempts: this.row.attempts + 1 };
   }
 
-  async timed<T>(work: (attempt: Attempt) => Promise<T>): Promise<T> {
-    const attempt = new Attempt(this.run, this.name, Math.max(this.row.attempts, 1), this.#timeoutMs);
+  /** The caller ends it. */
+  newAttempt(): Attempt {
+    return new Attempt(this.run, this.name, Math.max(this.row.attempts, 1), this.#timeoutMs);
+  }
+
+  async timed<T>(work: (attempt: Attempt) => Soon<T>): Promise<T> {
+    const attempt = this.newAttempt();
     try {
       return await work(attempt);
     } finally {
@@ -138,14 +145,13 @@ export function runStep(run: Run, spec: StepSpec): Promise<Json | undefined> {
 async function visit(run: Run, spec: StepSpec): Promise<Json | undefined> {
   const { pass, journal } = run;
   const { name, options } = spec;
-  const label = run.setting.secrets.mask(options.label);
   let row = journal.rowOf(name);
   let passed = false;
   try {
     if (spec.isEffect) run.ledger.noteReached(name);
     const blocker = pass.blockerOf(options.needs);
     const spent = run.spent?.get(name);
-    const orphaned = spec.isEffect ? undefined : run.ledger.objectionToRunning(name);
+    const orphaned = spec.isEffect ? undefined : run.inUse.ledger?.objectionToRunning(name);
     // A step with implicit needs that passed earlier cannot rest on one that has not.
     if (
       row.state === "passed" &&
@@ -153,24 +159,26 @@ async function visit(run: Run, spec: StepSpec): Promise<Json | undefined> {
       row.verified === spec.verified &&
       !(blocker && options.needs)
     ) {
-      row = keep(run, row, label);
+      row = keep(run, row, run.setting.secrets.mask(options.label));
       passed = true;
     } else if (spent) {
-      pass.stops.set(name, spent);
+      pass.stop(name, spent);
     } else if (orphaned) {
-      pass.stops.set(name, orphaned);
+      pass.stop(name, orphaned);
     } else if (!blocker && (!run.halt || (!run.isInterrupted && run.ledger.isUnknown(row.effect)))) {
-      row = await perform(run, row, spec);
+      const { passedUpTo } = pass;
+      if (row.state === "passed" || (row.files && !spec.isEffect)) row = await startOver(run, row, spec);
+      row = await perform(run, begun(run, row, spec, passedUpTo), spec);
       passed = row.state === "passed";
     } else if (!journal.rows.has(name)) {
-      journal.saveSoon([{ ...row, label }]);
+      journal.saveSoon([{ ...row, label: run.setting.secrets.mask(options.label) }]);
     }
   } finally {
     pass.leave(name, passed ? row.order : 0);
   }
   if (!passed) throw new StepStopped(name, pass.stops.get(name));
   // A copy, so that the job's code cannot change what is on record.
-  return run.setting.secrets.reveal(typeof row.value === "object" ? structuredClone(row.value) : row.value);
+  return run.setting.secrets.reveal(copyOf(row.value));
 }
 
 function keep(run: Run, stored: StepRow, label: string | undefined): StepRow {
@@ -182,52 +190,57 @@ function keep(run: Run, stored: StepRow, label: string | undefined): StepRow {
   return row;
 }
 
-async function perform(run: Run, stored: StepRow, spec: StepSpec): Promise<StepRow> {
-  const { pass, journal, caller } = run;
-  const { version, needs, locks } = spec.options;
-  const label = run.setting.secrets.mask(spec.options.label);
-  const passedUpTo = pass.passedUpTo;
-  let row = stored;
-  if (row.state === "passed" || (row.files && !spec.isEffect)) {
-    const earlier = spec.isEffect ? row : { ...row, effect: undefined };
-    await run.discard(journal.redoing([earlier], (name) => pass.hasReached(name)));
-    row = journal.rowOf(row.name);
-  }
-  const after = run.ledger.hasBegun(row.effect) ? row.after : passedUpTo;
-  const effect = spec.isEffect ? row.effect : undefined;
-  const startedAt = Date.now();
-  row = {
+async function startOver(run: Run, row: StepRow, spec: StepSpec): Promise<StepRow> {
+  const earlier = spec.isEffect ? row : { ...row, effect: undefined };
+  await run.discard(run.journal.redoing([earlier], (name) => run.pass.hasReached(name)));
+  return run.journal.rowOf(row.name);
+}
+
+function begun(
+  run: Run,
+  row: StepRow,
+  { options, verified, isEffect }: StepSpec,
+  passedUpTo: number,
+): StepRow {
+  return {
     ...row,
-    label,
-    version,
-    needs,
-    after,
-    effect,
-    verified: spec.verified,
-    startedAt,
+    label: run.setting.secrets.mask(options.label),
+    version: options.version,
+    needs: options.needs,
+    after: run.inUse.ledger?.hasBegun(row.effect) ? row.after : passedUpTo,
+    effect: isEffect ? row.effect : undefined,
+    verified,
+    startedAt: Date.now(),
     endedAt: undefined,
   };
-  caller.emit?.({ type: "step_began", ...about(run, row) });
+}
+
+function perform(run: Run, row: StepRow, spec: StepSpec): Promise<StepRow> {
+  const { locks } = spec.options;
+  run.caller.emit?.({ type: "step_began", runId: run.row.id, step: row.name, label: row.label });
   let step: Step | undefined;
-  let verdict: Verdict;
+  const judge = (verdict: Verdict) => settle(run, step?.row ?? row, verdict);
+  const fail = (error: unknown) => {
+    if (run.journal.fault) throw run.journal.fault;
+    if (error instanceof Halted && step?.row.attempts === row.attempts) return halted(run, row);
+    const stop = error instanceof Halted ? run.halt : ending("COMMAND_FAILED", messageOf(error));
+    return judge({ stop, files: step?.row.files });
+  };
+  let verdict: Promise<Verdict>;
   try {
     step = new Step(run, row, spec.options);
     // An effect asks just before each send, so that a lookup never waits for a person.
     const hold = spec.isEffect ? undefined : awaitApproval(step);
-    verdict = hold
-      ? { stop: hold }
-      : await (locks?.length ? withLocks(step, locks, spec) : spec.perform(step));
+    if (hold) verdict = Promise.resolve({ stop: hold });
+    else verdict = locks?.length ? withLocks(step, locks, spec) : spec.perform(step);
   } catch (error) {
-    if (journal.fault) throw journal.fault;
-    if (error instanceof Halted && step?.row.attempts === row.attempts) return halted(run, row);
-    const stop = error instanceof Halted ? run.halt : ending("COMMAND_FAILED", messageOf(error));
-    verdict = { stop, files: step?.row.files };
+    verdict = Promise.reject(error);
   }
-  return settle(run, step?.row ?? row, verdict);
+  return verdict.then(judge, fail);
 }
 
-function halted(run: Run, begun: StepRow): StepRow {
-  const row: StepRow = { ...begun, state: "pending", stop: undefined, startedAt: undefined };
+function halted(run: Run, from: StepRow): StepRow {
+  const row: StepRow = { ...from, state: "pending", stop: undefined, startedAt: undefined };
   run.journal.saveSoon([row]);
   run.caller.emit?.({ type: "step_ended", ...about(run, row), outcome: "skipped", status: "", ms: 0 });
   return row;
@@ -259,14 +272,16 @@ function settle(run: Run, open: StepRow, verdict: Verdict): StepRow {
   const state = stop ? "stopped" : "passed";
   const order = stop ? open.order : journal.orderOf(open);
   const row: StepRow = { ...open, state, order, value, files, checks, metrics, stage, stop, endedAt };
-  if (stop) run.pass.stops.set(row.name, stop);
+  if (stop) run.pass.stop(row.name, stop);
   if (stop && !files && !row.effect && row.attempts > 0) run.folder.setAside(row);
-  if (!stop) run.upstream.notePassed(row);
-  run.seals.watch(row.name, files);
+  if (!stop) run.inUse.upstream?.notePassed(row);
+  (files ? run.seals : run.inUse.seals)?.watch(row.name, files);
   journal.saveSoon([row]);
   run.caller.emit?.({
     type: "step_ended",
-    ...about(run, row),
+    runId: run.row.id,
+    step: row.name,
+    label: row.label,
     outcome: stop?.outcome ?? (row.verified ? "success" : "unverified"),
     status: stop?.status ?? (row.verified ? "SUCCESS" : "UNVERIFIED"),
     ms: endedAt - (row.startedAt ?? 0),

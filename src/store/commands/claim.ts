@@ -2,7 +2,7 @@ import { digest } from "../../core/hash.ts";
 import { afterRun, type ItemRow, type QueueRow, type RunItem, taken } from "../../core/items.ts";
 import { canonical } from "../../core/json.ts";
 import { CUT_SHORT, isFinished } from "../../core/outcomes.ts";
-import type { JobRow, LockRow, Mend, RunKey, RunRow } from "../../core/rows.ts";
+import type { JobRow, LockRow, Mend, RunKey, RunRow, StepRow } from "../../core/rows.ts";
 import { blockOf } from "../../core/tally.ts";
 import { type Changes, command, count, find, get, rivalsFor } from "../store.ts";
 import { itemReads, moveItem } from "./items.ts";
@@ -23,7 +23,7 @@ export type Claim =
   | { kind: "finished"; run: RunRow }
   | { kind: "elsewhere"; run: RunRow }
   /** With `hasKin`, the store may already hold steps or effects of its identity. */
-  | { kind: "claimed"; run: RunRow; created: boolean; hasKin: boolean };
+  | { kind: "claimed"; run: RunRow; created: boolean; hasKin: boolean; opened?: StepRow };
 
 /** The run that a call would make, if its identity has none. */
 export type Draft = Pick<
@@ -42,7 +42,10 @@ export type Draft = Pick<
   | "host"
   | "item"
   | "fill"
->;
+> & {
+  /** The step that it is expected to begin with, to be recorded as begun. */
+  opening?: StepRow;
+};
 
 export interface CallOptions {
   again?: boolean;
@@ -148,12 +151,10 @@ export function claimCall(draft: Draft, claimant: Claimant, { again, handled, ta
     };
     hold(changes, run, claimant, rows, now);
     noteLatest(changes, jobRow, run);
-    return {
-      kind: "claimed",
-      run,
-      created: true,
-      hasKin: (same ?? alike?.[0] ?? item?.results?.[job]) !== undefined,
-    };
+    const hasKin = (same ?? alike?.[0] ?? item?.results?.[job]) !== undefined;
+    const opened = draft.opening && !hasKin ? { ...draft.opening, seq: run.seq, startedAt: now } : undefined;
+    if (opened) changes.put("steps", opened);
+    return { kind: "claimed", run, created: true, hasKin, opened };
   });
 }
 
@@ -256,13 +257,17 @@ function hold(changes: Changes, run: RunRow, { owner, locks }: Claimant, rows: H
   if (!rows.queue || !rows.item || !run.item) return;
   const move = { before: rows.item, after: taken(rows.item, refTo(run), run.item.flow) };
   // Looking again at an item under review is no new work, and must not use up the queue's pace.
-  const lastTakenAt = run.item.paced && rows.item.state !== "needs_review" ? now : rows.queue.lastTakenAt;
-  changes.put("queues", { ...moveItem(changes, rows.queue, move, now), lastTakenAt });
+  const isPaced = run.item.paced && rows.item.state !== "needs_review";
+  changes.put(
+    "queues",
+    moveItem(changes, isPaced ? { ...rows.queue, lastTakenAt: now } : rows.queue, move, now),
+  );
 }
 
 function noteLatest(changes: Changes, job: JobRow, run: RunRow): void {
   const runs = Math.max(job.runs, run.seq);
-  const [latest, call] = run.mode === "live" ? [run.seq, undefined] : [job.latest, job.call];
+  const latest = run.mode === "live" ? run.seq : job.latest;
+  const call = run.mode === "live" ? undefined : job.call;
   if (runs !== job.runs || latest !== job.latest || call !== job.call)
     changes.put("jobs", { ...job, runs, latest, call });
 }

@@ -28,11 +28,16 @@ export function moveItem(
   const moved = recounted(queue, before, item);
   changes.put("items", item);
   const isNews = before && (before.status !== item.status || before.reason !== item.reason);
-  if (!isNews || !Object.values(queue.flows).some(({ mirrored }) => mirrored)) return moved;
+  if (!isNews || !isMirrored(queue)) return moved;
   const serial = moved.messages + 1;
   const message = { ...itemRecord(queue, item, false), previous_status: before.status };
   changes.put("outbox", { box: mirrorBox(queue.name), serial, message: message as object as JsonObject });
   return { ...moved, messages: serial };
+}
+
+function isMirrored({ flows }: QueueRow): boolean {
+  for (const job in flows) if (flows[job]?.mirrored) return true;
+  return false;
 }
 
 export function mirrorBox(queue: string): string {

@@ -36,14 +36,17 @@ export function blockerOf(
 
 export function addHolder(changes: Changes, locks: readonly LockKey[], rows: Loaded, holder: Holder): void {
   locks.forEach(({ kind, name }, index) => {
-    changes.put("locks", { kind, name, holders: [...(rows[index]?.holders ?? []), holder] });
+    changes.put("locks", { kind, name, holders: rows[index]?.holders.concat([holder]) ?? [holder] });
   });
 }
 
 export function removeHolders(changes: Changes, rows: Loaded, leaves: (holder: Holder) => boolean): void {
   for (const row of rows) {
-    const holders = row?.holders.filter((holder) => !leaves(holder)) ?? [];
-    if (!row || holders.length === row.holders.length) continue;
+    if (!row) continue;
+    let { holders } = row;
+    for (let index = holders.length - 1; index >= 0; index--)
+      if (leaves(holders[index] as Holder)) holders = holders.toSpliced(index, 1);
+    if (holders === row.holders) continue;
     if (holders.length > 0) changes.put("locks", { ...row, holders });
     else changes.remove("locks", row);
   }

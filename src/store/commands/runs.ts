@@ -1,4 +1,4 @@
-import type { Watch } from "../../core/alerts/state.ts";
+import type { AlertRow, Watch } from "../../core/alerts/state.ts";
 import { afterRun, type RunItem } from "../../core/items.ts";
 import { type Ending, isFinished } from "../../core/outcomes.ts";
 import type { AwakeTime, LockKey, RunKey, RunRow, StepRow } from "../../core/rows.ts";
@@ -31,6 +31,11 @@ export interface Closing {
   watch: Watch;
 }
 
+export interface Closed {
+  run: RunRow;
+  alert: AlertRow | undefined;
+}
+
 /** A run's ending, its item's status, the stock that it made, its alert and the release of its locks are one change. */
 export function endRun(lease: Lease, closing: Closing) {
   const { unsettled, orphans, release, product } = closing;
@@ -42,7 +47,7 @@ export function endRun(lease: Lease, closing: Closing) {
     alert: get("alerts", lease),
     job: closing.watch.hasGoal ? get("jobs", { name: lease.job }) : undefined,
   };
-  return command(product ? { ...reads, ...stockReads(product) } : reads, (rows, changes, now) => {
+  return command(product ? { ...reads, ...stockReads(product) } : reads, (rows, changes, now): Closed => {
     const { locks, queue, item } = rows;
     const run = owned(rows.run, lease);
     // A cancellation that comes when all is done has come too late.
@@ -68,7 +73,11 @@ export function endRun(lease: Lease, closing: Closing) {
     if (typeof product?.fields.title === "string") ended.title = product.fields.title;
     if (product?.channel) ended.channel = product.channel;
     changes.put("runs", ended);
-    removeHolders(changes, locks, (holder) => holder.runId === run.id && holder.owner === lease.owner);
+    removeHolders(
+      changes,
+      locks,
+      (holder) => holder.seq === run.seq && holder.runId === run.id && holder.owner === lease.owner,
+    );
     if (queue && run.item && item?.state === "taken" && item.run?.id === run.id) {
       const after = afterRun(item, run.job, run.item.flow, ending, queue.nextPosition);
       changes.put("queues", moveItem(changes, queue, { before: item, after }, now));

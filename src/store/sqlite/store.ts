@@ -118,10 +118,10 @@ class SqliteStore implements Store {
   #flushSoon(): void {
     if (this.#flushing || this.#queue.length === 0) return;
     this.#flushing = true;
-    setImmediate(() => this.#flush());
+    setImmediate(this.#flush);
   }
 
-  async #flush(): Promise<void> {
+  readonly #flush = async (): Promise<void> => {
     const waiting = this.#queue.splice(0, LARGEST_BATCH);
     try {
       const decisions = await this.#write(() => this.#decide(waiting));
@@ -135,7 +135,7 @@ class SqliteStore implements Store {
     }
     this.#flushing = false;
     this.#flushSoon();
-  }
+  };
 
   #write<T>(work: () => T): Promise<T> {
     return patiently(this.#path, () => {

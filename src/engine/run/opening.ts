@@ -1,0 +1,33 @@
+import type { StepRow } from "../../core/rows.ts";
+import type { JobDefinition } from "../definition.ts";
+
+// A step is recorded as not passed before its work begins. Where a job's runs all go straight into the same step, that
+// record is written with the claim of the run, which saves a commit.
+
+interface Habit {
+  row: StepRow | undefined;
+  isSteady: boolean;
+}
+
+const habits = new WeakMap<JobDefinition, Habit>();
+
+/** The row that this job's last two runs in this process both began with. */
+export function usualOpening(job: JobDefinition): StepRow | undefined {
+  const habit = habits.get(job);
+  return habit?.isSteady ? habit.row : undefined;
+}
+
+/** `row` is what a new run had opened when its code first waited. */
+export function noteOpening(job: JobDefinition, row: StepRow | undefined): void {
+  const habit = habits.get(job);
+  if (row && habit?.row && isSameOpening(row, habit.row)) habit.isSteady = true;
+  else habits.set(job, { row, isSteady: false });
+}
+
+export function isSameOpening(row: StepRow, other: StepRow): boolean {
+  for (const field in row) {
+    if (field === "seq" || field === "startedAt") continue;
+    if (row[field as keyof StepRow] !== other[field as keyof StepRow]) return false;
+  }
+  return true;
+}
