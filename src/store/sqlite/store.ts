@@ -25,6 +25,8 @@ const SETTINGS = `
   PRAGMA busy_timeout = ${BUSY_WAIT_MS};
   PRAGMA synchronous = FULL;
   PRAGMA fullfsync = ON;
+  -- A statement of many rows keeps a journal of its own, which would otherwise be a new file each time.
+  PRAGMA temp_store = MEMORY;
   -- A log that starts over early is overwritten in place, which syncs faster than one that grows.
   PRAGMA wal_autocheckpoint = 250;
   PRAGMA journal_size_limit = 67108864;`;
