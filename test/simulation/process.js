@@ -91,6 +91,7 @@ export class Process {
         getBuiltinModule: require,
         env: { TZ: process.env.TZ },
         cwd: () => "/",
+        nextTick: process.nextTick,
         uptime: () => machine.awake / 1000,
         hrtime: { bigint: () => BigInt(Math.round(machine.awake * 1e6)) },
       },

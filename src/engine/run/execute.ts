@@ -131,6 +131,7 @@ function closingOf(run: Run, worked: Worked, locks: readonly LockKey[]): Closing
   const orphans = end.status === "EFFECT_OUTDATED" ? [...run.ledger.unmatched()] : undefined;
   const held = shared ? [...locks, ...shared.locks] : locks;
   return {
+    steps: journal.takeUnsent(),
     ending: end,
     product: worked.product,
     watch: caller.watch,

@@ -38,6 +38,7 @@ const DURABLE = Promise.resolve();
 
 /** A run's steps, in memory and in the store. After one write fails, nothing more is written. */
 export class Journal {
+  static readonly #owing: Journal[] = [];
   readonly lease: Lease;
   readonly rows = new Map<string, StepRow>();
   /** The error of the write that failed. */
@@ -47,6 +48,7 @@ export class Journal {
   /** A row that was written with the claim, for a step that the job has yet to reach. */
   foreseen: StepRow | undefined;
   readonly #store: Store;
+  #unsent: StepRow[] | undefined;
   #lastOrder = 0;
   #lastPosition = 0;
 
@@ -81,10 +83,9 @@ export class Journal {
 
   /** Resolves once the rows are durable. */
   save(rows: readonly StepRow[], removed = NONE): Promise<void> {
-    for (const row of rows) this.rows.set(row.name, row);
+    this.#take(rows);
     for (const row of removed) this.rows.delete(row.name);
-    this.beforeSave?.(rows);
-    return this.apply(saveSteps(this.lease, rows, removed));
+    return this.apply(saveSteps(this.lease, this.takeUnsent(), removed));
   }
 
   /** Resolves once the row of an attempt that is about to begin is durable. */
@@ -103,9 +104,17 @@ export class Journal {
     if (foreseen) this.apply(saveSteps(this.lease, NONE, [foreseen]));
   }
 
-  /** Does not wait, so that a step's end shares a commit with whatever the run writes next. */
-  saveSoon(rows: readonly StepRow[], removed?: readonly StepRow[]): void {
-    this.save(rows, removed);
+  /** The rows go with whatever the run writes next, or else by themselves in this turn of the event loop. */
+  saveSoon(rows: readonly StepRow[]): void {
+    if (!this.#unsent && Journal.#owing.push(this) === 1) process.nextTick(Journal.#sendAll);
+    this.#take(rows);
+  }
+
+  /** For a command that saves them itself. */
+  takeUnsent(): readonly StepRow[] {
+    const rows = this.#unsent ?? NONE;
+    this.#unsent = undefined;
+    return rows;
   }
 
   /** The rows that result from redoing these, with their elements. Steps that this call has already reached cannot rest on them. */
@@ -122,10 +131,27 @@ export class Journal {
   /** A failure need not be awaited: the next write meets it too. */
   apply<Reply>(command: Command<Reply>): Promise<Reply> {
     this.withdrawForeseen();
+    this.#send();
     if (!this.fault) this.onChange?.();
     const applied = this.fault ? Promise.reject(this.fault) : this.#store.apply(command);
     applied.catch(this.#fail);
     return applied;
+  }
+
+  #take(rows: readonly StepRow[]): void {
+    this.withdrawForeseen();
+    for (const row of rows) this.rows.set(row.name, row);
+    this.beforeSave?.(rows);
+    if (this.#unsent) for (const row of rows) this.#unsent.push(row);
+    else this.#unsent = [...rows];
+  }
+
+  #send(): void {
+    if (this.#unsent) this.apply(saveSteps(this.lease, this.takeUnsent()));
+  }
+
+  static #sendAll(): void {
+    for (const journal of Journal.#owing.splice(0)) journal.#send();
   }
 
   readonly #fail = (error: unknown): void => {

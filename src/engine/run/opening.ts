@@ -24,10 +24,17 @@ export function noteOpening(job: JobDefinition, row: StepRow | undefined): void 
   else habits.set(job, { row, isSteady: false });
 }
 
+/** Whether two new runs' rows say the same of their step. */
 export function isSameOpening(row: StepRow, other: StepRow): boolean {
-  for (const field in row) {
-    if (field === "seq" || field === "startedAt") continue;
-    if (row[field as keyof StepRow] !== other[field as keyof StepRow]) return false;
-  }
-  return true;
+  return (
+    row.name === other.name &&
+    row.state === other.state &&
+    row.position === other.position &&
+    row.label === other.label &&
+    row.version === other.version &&
+    row.verified === other.verified &&
+    row.needs === other.needs &&
+    row.cwd === other.cwd &&
+    row.encoding === other.encoding
+  );
 }

@@ -20,6 +20,8 @@ export function saveSteps(lease: Lease, rows: readonly StepRow[], removed: reado
 }
 
 export interface Closing {
+  /** Rows that have yet to be saved. */
+  steps: readonly StepRow[];
   ending: Ending;
   /** One of its effects is still unknown. */
   unsettled: boolean;
@@ -72,6 +74,7 @@ export function endRun(lease: Lease, closing: Closing) {
     if (run.item?.edited) ended.item = { ...run.item, edited: undefined };
     if (typeof product?.fields.title === "string") ended.title = product.fields.title;
     if (product?.channel) ended.channel = product.channel;
+    for (const step of closing.steps) changes.put("steps", step);
     changes.put("runs", ended);
     removeHolders(
       changes,
