@@ -48,7 +48,8 @@ export class Secrets {
   }
 
   maskStop<Stop extends { reason: string } | undefined>(stop: Stop): Stop {
-    return stop && this.#spellings.length > 0 ? { ...stop, reason: this.mask(stop.reason) } : stop;
+    const reason = this.mask(stop?.reason);
+    return reason === stop?.reason ? stop : { ...stop, reason };
   }
 
   /** For a job's data, which `reveal` makes whole again. Text that only looks like a mask stays that text. */

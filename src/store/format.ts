@@ -15,6 +15,8 @@ export interface TableFormat<Field extends string = string> {
   indexes?: { readonly [Name in Field]?: IndexFormat<Field> };
   /** Its rows are large or have many indexes, so SQLite keeps them apart from their key. */
   wide?: boolean;
+  /** It has so many rows that they are stored without their fields' names. The number rises when that list changes. */
+  packed?: number;
 }
 
 export type Format = Readonly<Record<string, TableFormat>>;

@@ -13,31 +13,35 @@ export function withCurrent(earlier: readonly unknown[], current: Format): reado
 }
 
 /** Where the databases' SQL differs. */
-export interface Dialect<Fill = string> {
+export interface Dialect {
   types: Record<ColumnType | "data", string>;
   tableOptions(table: TableFormat): string;
   /** How a column is named in an index. */
   indexed(column: string, table: TableFormat): string;
   /** A condition that every row meets, by which a search asks for this index. */
   markOf?(index: string, table: TableFormat): string | undefined;
-  /** What fills a new column from the rows' JSON. */
-  fill(table: string, column: string): Fill;
 }
 
-/** The statements that bring a store of this version up to date. `name` is for people. */
-export function migrationFrom<Fill>(
+export interface Migration {
+  statements: string[];
+  /** Tables with a new column, whose rows must then be written again. */
+  refilled: string[];
+}
+
+/** What brings a store of this version up to date. `name` is for people. */
+export function migrationFrom(
   version: number,
   formats: readonly Format[],
-  dialect: Dialect<Fill>,
+  dialect: Dialect,
   name: string,
-): (string | Fill)[] {
+): Migration {
   if (version > formats.length) {
     throw new UsageError(
       `${name} was written by a newer kenpin (store version ${version}; this one reads up to ` +
         `${formats.length}). Upgrade kenpin. The store has not been changed.`,
     );
   }
-  return formats.slice(version).flatMap((format, index) => {
+  const statements = formats.slice(version).flatMap((format, index) => {
     const before = formats[version + index - 1] ?? {};
     return [
       ...Object.keys(before).flatMap((table) => (table in format ? [] : [`DROP TABLE ${table}`])),
@@ -46,14 +50,18 @@ export function migrationFrom<Fill>(
       ),
     ];
   });
+  const refilled = Object.keys(formats.at(-1) ?? {}).filter((table) =>
+    statements.some((statement) => statement.startsWith(`ALTER TABLE ${table} ADD `)),
+  );
+  return { statements, refilled };
 }
 
-function changeTable<Fill>(
+function changeTable(
   table: string,
   before: TableFormat | undefined,
   after: TableFormat,
-  dialect: Dialect<Fill>,
-): (string | Fill)[] {
+  dialect: Dialect,
+): string[] {
   if (before && !same(before.key, after.key)) throw new Error(`The key of ${table} cannot be changed.`);
   const indexes = differences(before?.indexes, after.indexes);
   return [
@@ -67,7 +75,7 @@ function changeTable<Fill>(
   ];
 }
 
-function createTable(table: string, format: TableFormat, { types, tableOptions }: Dialect<unknown>): string {
+function createTable(table: string, format: TableFormat, { types, tableOptions }: Dialect): string {
   const parts = [
     ...entries(format.key).map(([column, type]) => `"${column}" ${types[type]} NOT NULL`),
     ...entries(format.columns).map(([column, type]) => `"${column}" ${types[type]}`),
@@ -77,19 +85,11 @@ function createTable(table: string, format: TableFormat, { types, tableOptions }
   return `CREATE TABLE ${table} (${parts.join(", ")}) ${tableOptions(format)}`;
 }
 
-function changeColumns<Fill>(
-  table: string,
-  before: TableFormat,
-  after: TableFormat,
-  dialect: Dialect<Fill>,
-): (string | Fill)[] {
+function changeColumns(table: string, before: TableFormat, after: TableFormat, dialect: Dialect): string[] {
   const { gone, added } = differences(before.columns, after.columns);
   return [
     ...gone.map(([column]) => `ALTER TABLE ${table} DROP COLUMN "${column}"`),
-    ...added.flatMap(([column, type]) => [
-      `ALTER TABLE ${table} ADD COLUMN "${column}" ${dialect.types[type]}`,
-      dialect.fill(table, column),
-    ]),
+    ...added.map(([column, type]) => `ALTER TABLE ${table} ADD COLUMN "${column}" ${dialect.types[type]}`),
   ];
 }
 

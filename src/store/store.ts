@@ -51,8 +51,9 @@ export const TABLES = {
       identity: { on: ["job", "identity", "seq"], sparse: true },
       carry: { on: ["job", "carry", "seq"], sparse: true },
     },
+    packed: 1,
   },
-  steps: { key: { job: "text", seq: "integer", name: "text" } },
+  steps: { key: { job: "text", seq: "integer", name: "text" }, packed: 1 },
   locks: { key: { kind: "text", name: "text" } },
   ledger: {
     key: { channel: "text", key: "text" },
@@ -93,6 +94,7 @@ export const TABLES = {
       queue: { on: ["queue", "position"] },
     },
     wide: true,
+    packed: 1,
   },
   days: { key: { job: "text", day: "text" } },
   tallies: { key: { job: "text", block: "integer" } },
@@ -109,6 +111,8 @@ export const TABLES = {
   history: { key: { name: "text" } },
   hosts: { key: { name: "text" } },
 } as const satisfies { [T in Table]: TableFormat<keyof Rows[T] & string> };
+
+export type PackedTable = { [T in Table]: (typeof TABLES)[T] extends { packed: number } ? T : never }[Table];
 
 type KeyColumn<T extends Table> = keyof (typeof TABLES)[T]["key"] & keyof Rows[T];
 type OtherColumn<T extends Table> = (typeof TABLES)[T] extends { columns: infer Columns }

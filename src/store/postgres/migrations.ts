@@ -1,18 +1,18 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Format, TableFormat } from "../format.ts";
 import { type Dialect, migrationFrom } from "../migrations.ts";
+import { rowIn } from "../packing/text.ts";
 import { SERVER_MS } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { markOf, ordered } from "./reading.ts";
 import { putCall, TAKE_WRITE_LOCK } from "./writing.ts";
 
-const POSTGRES: Dialect<{ refill: string }> = {
+const POSTGRES: Dialect = {
   types: { text: 'text COLLATE "C"', integer: "bigint", data: "text" },
   // Rows change several times soon after they are made. Room in their page spares the indexes.
   tableOptions: () => "WITH (fillfactor = 85)",
   indexed: (column, table) => ordered(column, table),
   markOf,
-  fill: (table) => ({ refill: table }),
 };
 
 /** The tables that only this adapter has. */
@@ -72,25 +72,20 @@ export async function migrate(
     );
   // Asked again under the write lock: another host may have got here first.
   const head = await readHead(connection);
-  const steps = migrationFrom(head?.format ?? 0, formats, POSTGRES, name);
+  const { statements, refilled } = migrationFrom(head?.format ?? 0, formats, POSTGRES, name);
   // A user who was given the schema may not be allowed to make one.
   if (!head) await connection.run(schema?.[0] ? OWN_TABLES : ["CREATE SCHEMA kenpin", ...OWN_TABLES]);
   await connection.run(
-    [
-      ...steps.filter((step) => typeof step === "string"),
-      `UPDATE head SET format = ${formats.length}, version = version + 1`,
-    ],
+    [...statements, `UPDATE head SET format = ${formats.length}, version = version + 1`],
     true,
   );
-  for (const table of new Set(steps.flatMap((step) => (typeof step === "string" ? [] : step.refill))))
-    await refill(connection, table, formats.at(-1)?.[table]);
+  for (const table of refilled) await refill(connection, table, formats.at(-1)?.[table] as TableFormat);
   await connection.run(["COMMIT"]);
   return (await readHead(connection)) as Head;
 }
 
 // Through `putCall`, since only it knows how a column holds a value.
-async function refill(connection: Connection, table: string, format: TableFormat | undefined): Promise<void> {
-  if (!format) return;
+async function refill(connection: Connection, table: string, format: TableFormat): Promise<void> {
   await connection.run([`DECLARE stored CURSOR FOR SELECT data FROM ${table}`]);
   for (;;) {
     const [rows = []] = await connection.run(["FETCH 1000 FROM stored"]);
@@ -99,7 +94,7 @@ async function refill(connection: Connection, table: string, format: TableFormat
       putCall(
         table,
         format,
-        rows.map(([data = ""]) => JSON.parse(data)),
+        rows.map(([data = ""]) => rowIn(table, data)),
       ),
     ]);
   }

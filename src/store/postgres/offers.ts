@@ -1,4 +1,5 @@
 import type { ItemRow } from "../../core/items.ts";
+import { rowIn } from "../packing/text.ts";
 import { type Page, TABLES } from "../store.ts";
 import { cell } from "./columns.ts";
 import type { Connection } from "./connection.ts";
@@ -33,5 +34,5 @@ export async function offer(
     { sql: OFFER, values: [queue, status, after, size].map(cell) },
     { sql: LAPSE, values: [] },
   ]);
-  return rows.map(([data = ""]) => JSON.parse(data));
+  return rows.map(([data = ""]) => rowIn("items", data) as object as ItemRow);
 }

@@ -1,6 +1,7 @@
 import { isList, type Row } from "../batch.ts";
 import type { Format, TableFormat } from "../format.ts";
 import { isRange, type Search } from "../matching.ts";
+import { rowFrom, rowIn } from "../packing/text.ts";
 import { type Find, type Read, type Reads, TABLES, type Table } from "../store.ts";
 import { bound, cell, given, joined, type Type, typesOf } from "./columns.ts";
 import type { Answer, Call } from "./connection.ts";
@@ -39,7 +40,7 @@ interface Group {
   sql: string;
   ids: string[];
   columns: string[][];
-  isGet: boolean;
+  read: Read;
 }
 
 /** Any number of reads, as one statement for each shape among them. */
@@ -76,7 +77,7 @@ export class Reading {
     const shape = isGet ? read.table : shapeOf(read as Search);
     let group = this.#groups.get(shape);
     if (!group) {
-      group = { sql: sqlOf(shape, read, format), ids: [], columns: cells.map(() => []), isGet };
+      group = { sql: sqlOf(shape, read, format), ids: [], columns: cells.map(() => []), read };
       this.#groups.set(shape, group);
     }
     group.ids.push(id);
@@ -88,11 +89,16 @@ export class Reading {
   }
 
   take(answers: readonly Answer[]): void {
-    [...this.#groups.values()].forEach(({ ids, isGet }, group) => {
+    [...this.#groups.values()].forEach(({ ids, read: { kind, table } }, group) => {
       ids.forEach((id, index) => {
         const text = answers[group]?.[index]?.[0];
-        if (isGet) this.rows.set(id, text ? JSON.parse(text) : undefined);
-        else this.searches.set(id, JSON.parse(text as string));
+        if (kind === "get") this.rows.set(id, text ? rowIn(table, text) : undefined);
+        else if (kind === "count") this.searches.set(id, Number(text));
+        else
+          this.searches.set(
+            id,
+            (JSON.parse(text as string) as Row[]).map((it) => rowFrom(table, it)),
+          );
       });
     });
   }

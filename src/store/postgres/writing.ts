@@ -1,5 +1,6 @@
 import type { Row } from "../batch.ts";
 import { type Format, quoted, type TableFormat } from "../format.ts";
+import { textOf } from "../packing/text.ts";
 import { SERVER_MS } from "./clock.ts";
 import { cell, given, joined, type Type, typesOf } from "./columns.ts";
 import type { Call } from "./connection.ts";
@@ -45,7 +46,7 @@ export function commitCall({ version, now, writer, draft }: Commit, format: Form
     }
     if (put.length > 0) {
       parts.push([table, true]);
-      values.push(...putValues(put, tableFormat));
+      values.push(...putValues(table, put, tableFormat));
     }
   }
   const known = SQL.get(format) ?? new Map<string, string>();
@@ -82,11 +83,11 @@ function commitSql(parts: readonly [string, boolean][], format: Format): string 
 }
 
 export function putCall(table: string, format: TableFormat, rows: readonly Row[]): Call {
-  return { sql: putSql(table, format, 1, "true"), values: putValues(rows, format) };
+  return { sql: putSql(table, format, 1, "true"), values: putValues(table, rows, format) };
 }
 
-function putValues(rows: readonly Row[], format: TableFormat): string[] {
-  return [...columnsOf(rows, typesOf(format)), joined(rows.map((row) => JSON.stringify(row)))];
+function putValues(table: string, rows: readonly Row[], format: TableFormat): string[] {
+  return [...columnsOf(rows, typesOf(format)), joined(rows.map((row) => textOf(table, row)))];
 }
 
 function columnsOf(rows: readonly Row[], columns: object): string[] {

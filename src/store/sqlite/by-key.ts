@@ -1,10 +1,12 @@
 import type { Row } from "../batch.ts";
 import { quoted, type TableFormat } from "../format.ts";
 import type { Place } from "../known-rows.ts";
+import { rowIn, textOf } from "../packing/text.ts";
 import type { Database, Statement } from "./driver.ts";
 
 /** A statement takes a power of two of rows, so that few have to be prepared. */
 const MOST_ROWS_AT_ONCE = 64;
+const PAGE = 500;
 const NO_ROW: Row = {};
 
 /** One way of putting rows: the columns that it binds, and the values that wait for it. */
@@ -34,14 +36,27 @@ export class ByKey {
     this.#where = `WHERE ${this.#key.map((column) => `"${column}" = ?`).join(" AND ")}`;
   }
 
-  /** The row's JSON. */
-  get(key: Row): string | undefined {
+  get(key: Row): Row | undefined {
     this.#get ??= this.#database.prepare(`SELECT data FROM ${this.#table} ${this.#where}`);
-    return this.#get.get(...this.#valuesOf(key))?.data as string | undefined;
+    const found = this.#get.get(...this.#valuesOf(key));
+    return found && rowIn(this.#table, found.data as string);
+  }
+
+  /** All rows, in the order of their keys. */
+  *pages(): Generator<Row[]> {
+    const key = quoted(this.#key);
+    const page = (where: string) =>
+      this.#database.prepare(`SELECT data FROM ${this.#table} ${where} ORDER BY ${key} LIMIT ${PAGE}`);
+    const next = page(`WHERE (${key}) > (${this.#key.map(() => "?")})`);
+    for (let found = page("").all(); found.length > 0; ) {
+      const rows = found.map(({ data }) => rowIn(this.#table, data as string));
+      yield rows;
+      found = next.all(...this.#valuesOf(rows.at(-1) as Row));
+    }
   }
 
   /** Rows that change in the same columns share a statement, which halves what each costs. */
-  write(places: readonly Place[]): void {
+  write(places: readonly Pick<Place, "key" | "row" | "stored">[]): void {
     try {
       for (const { key, row, stored } of places) {
         if (row) this.#put(row, stored);
@@ -69,7 +84,7 @@ export class ByKey {
     const putting = this.#puttings.get(kind) ?? this.#newPutting(kind, changed, Boolean(stored));
     const { columns, values } = putting;
     for (const column of columns) values.push(row[column] ?? null);
-    values.push(JSON.stringify(row));
+    values.push(textOf(this.#table, row));
     if (values.length === MOST_ROWS_AT_ONCE * (columns.length + 1)) this.#send(putting);
   }
 

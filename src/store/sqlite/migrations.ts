@@ -1,23 +1,31 @@
-import type { Format } from "../format.ts";
+import type { Format, TableFormat } from "../format.ts";
 import { type Dialect, migrationFrom } from "../migrations.ts";
+import { ByKey } from "./by-key.ts";
 import { type Database, transaction } from "./driver.ts";
 
 const SQLITE: Dialect = {
   types: { text: "TEXT", integer: "INTEGER", data: "TEXT" },
   tableOptions: ({ wide }) => (wide ? "STRICT" : "STRICT, WITHOUT ROWID"),
   indexed: (column) => `"${column}"`,
-  fill: (table, column) => `UPDATE ${table} SET "${column}" = data ->> '${column}'`,
 };
 
 export function migrate(database: Database, path: string, formats: readonly Format[]): void {
   const version = () => Number(database.prepare("PRAGMA user_version").get()?.user_version);
   const pending = () => migrationFrom(version(), formats, SQLITE, path);
-  if (pending().length === 0) return;
+  if (version() === formats.length) return;
+  // Refuses a newer store before anything is changed.
+  pending();
   // Both settings belong to the file. Pruning can only shrink a file that began with auto_vacuum.
   database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
   transaction(database, "IMMEDIATE", () => {
     // Asked again under the write lock: another process may have got here first.
-    for (const statement of pending()) database.exec(statement);
+    const { statements, refilled } = pending();
+    for (const statement of statements) database.exec(statement);
+    for (const table of refilled) {
+      const byKey = new ByKey(database, table, formats.at(-1)?.[table] as TableFormat);
+      for (const rows of byKey.pages())
+        byKey.write(rows.map((row) => ({ key: row, row, stored: undefined })));
+    }
     database.exec(`PRAGMA user_version = ${formats.length}`);
   });
 }

@@ -2,6 +2,7 @@ import type { Row, Tables } from "../batch.ts";
 import { type Format, indexName } from "../format.ts";
 import type { Place } from "../known-rows.ts";
 import { isRange } from "../matching.ts";
+import { rowIn } from "../packing/text.ts";
 import { type Count, type Find, TABLES, type Table } from "../store.ts";
 import { ByKey } from "./by-key.ts";
 import type { Database, Statement } from "./driver.ts";
@@ -25,8 +26,7 @@ export class SqliteTables implements Tables {
   }
 
   get(table: Table, key: Row): Row | undefined {
-    const data = this.#of(table).get(key);
-    return data === undefined ? undefined : JSON.parse(data);
+    return this.#of(table).get(key);
   }
 
   find({ table, where, downBy, upBy, limit, containing }: Find): Row[] {
@@ -37,7 +37,7 @@ export class SqliteTables implements Tables {
     }
     const order = downBy ? ` ORDER BY "${downBy}" DESC` : upBy ? ` ORDER BY "${upBy}"` : "";
     const statement = this.#prepared(`SELECT data FROM ${table}${sql}${order} LIMIT ${limit ?? -1}`);
-    return statement.all(...values).map(({ data }) => JSON.parse(data as string));
+    return statement.all(...values).map(({ data }) => rowIn(table, data as string));
   }
 
   count({ table, where }: Count): number {

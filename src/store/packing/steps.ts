@@ -1,0 +1,91 @@
+import type { CheckResult } from "../../core/checks/rules.ts";
+import type { Stage } from "../../core/outcomes.ts";
+import type { StepRow } from "../../core/rows.ts";
+import { type Others, type Packing, unlessBlank } from "./packing.ts";
+
+type Listed = "job" | "seq" | "name" | "position" | "state" | "attempts" | "verified" | "after" | "order";
+type AlsoListed = "startedAt" | "endedAt" | "stage" | "checks";
+
+type Packed = [
+  job: string,
+  seq: number,
+  name: string,
+  position: number,
+  state: StepRow["state"],
+  attempts: number,
+  verified: 0 | 1,
+  after: number,
+  order: number,
+  startedAt: number | null,
+  endedAt: number | null,
+  stage: Stage | 0,
+  checks: PackedCheck[] | 0,
+  others: Others<StepRow, Listed | AlsoListed> | 0,
+];
+
+type PackedCheck = [file: string | null, check: string, ok: 0 | 1, expected: string, found: string];
+
+export const STEPS: Packing<StepRow, Packed> = {
+  pack: (step) => [
+    step.job,
+    step.seq,
+    step.name,
+    step.position,
+    step.state,
+    step.attempts,
+    step.verified ? 1 : 0,
+    step.after,
+    step.order,
+    step.startedAt ?? null,
+    step.endedAt ?? null,
+    step.stage ?? 0,
+    step.checks?.map(packCheck) ?? 0,
+    unlessBlank({
+      value: step.value,
+      label: step.label,
+      group: step.group,
+      version: step.version,
+      needs: step.needs,
+      effect: step.effect,
+      stop: step.stop,
+      files: step.files,
+      metrics: step.metrics,
+      inputs: step.inputs,
+      cwd: step.cwd,
+      encoding: step.encoding,
+      duplicateAccepted: step.duplicateAccepted,
+      outdated: step.outdated,
+      retracted: step.retracted,
+      approved: step.approved,
+    }),
+  ],
+
+  unpack(packed) {
+    const [job, seq, name, position, state, attempts, verified, after, order, ...more] = packed;
+    const [startedAt, endedAt, stage, checks, others] = more;
+    const step: StepRow = {
+      job,
+      seq,
+      name,
+      position,
+      state,
+      attempts,
+      verified: verified === 1,
+      after,
+      order,
+      startedAt: startedAt ?? undefined,
+      endedAt: endedAt ?? undefined,
+      stage: stage || undefined,
+      checks: checks ? checks.map(unpackCheck) : undefined,
+    };
+    return Object.assign(step, others);
+  },
+};
+
+function packCheck({ file, check, ok, expected, found }: CheckResult): PackedCheck {
+  return [file, check, ok ? 1 : 0, expected, found];
+}
+
+function unpackCheck([file, check, ok, expected, found]: PackedCheck): Required<CheckResult> {
+  return { file, check, ok: ok === 1, expected, found };
+}
