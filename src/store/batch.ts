@@ -1,13 +1,16 @@
-import { KnownRows, type KnownTable, type Place } from "./known-rows.ts";
+import type { KnownRows, KnownTable, Place } from "./known-rows.ts";
 import type { Changes, Command, Count, Find, Loaded, Read, Reads, Table } from "./store.ts";
 
 export type Row = Readonly<Record<string, unknown>>;
 
-/** What a database does for a batch, inside one transaction. */
-export interface Tables {
+export interface Source {
   get(table: Table, key: Row): Row | undefined;
   find(read: Find): Row[];
   count(read: Count): number;
+}
+
+/** What a database does for a batch, inside one transaction. */
+export interface Tables extends Source {
   /** Whether a run may be given this ID without a look. If another has it after all, the batch must not commit. */
   vouchesFor(newId: string): boolean;
   write(table: Table, places: readonly Place[]): void;
@@ -17,28 +20,21 @@ export type Decision = { ok: true; reply: unknown } | { ok: false; error: unknow
 
 /** The commands of one transaction. A row that many of them touch is read once and written once. */
 export class Batch {
+  /** The tables to which it has written so far. */
+  readonly written = new Set<Table>();
   readonly #tables: Tables;
   readonly #known: KnownRows;
   readonly #proposal: Proposal;
 
-  constructor(tables: Tables, known = new KnownRows()) {
+  constructor(tables: Tables, known: KnownRows) {
     this.#tables = tables;
     this.#known = known;
     this.#proposal = new Proposal(known);
   }
 
-  load<R extends Reads>(reads: R): Loaded<R> {
-    const loaded: Record<string, unknown> = {};
-    for (const name in reads) {
-      const read = reads[name];
-      loaded[name] = read && (isList(read) ? read.map(this.#answer) : this.#answer(read));
-    }
-    return loaded as Loaded<R>;
-  }
-
   /** A command's own error is its reply. Only a fault of the database is thrown. */
   decide(command: Command<unknown>, now: number): Decision {
-    const rows = this.load(command.reads);
+    const rows = answered(command.reads, this.#answer);
     let reply: unknown;
     this.#proposal.begin();
     try {
@@ -50,9 +46,10 @@ export class Batch {
     return { ok: true, reply };
   }
 
-  finish(): void {
+  /** The rows of the tables in `except` stay unwritten. */
+  finish(except?: ReadonlySet<Table>): void {
     for (const table of this.#known.tables.values()) {
-      this.#write(table);
+      if (!except?.has(table.name)) this.#write(table);
       table.thin();
     }
   }
@@ -86,9 +83,28 @@ export class Batch {
     for (const place of table.unwritten) {
       place.stored = place.row;
       place.isUnwritten = false;
+      place.text = undefined;
     }
+    this.written.add(table.name);
     table.unwritten = [];
   }
+}
+
+/** Answers a query. */
+export function load<R extends Reads>(source: Source, reads: R): Loaded<R> {
+  return answered(reads, (read) => {
+    if (read.kind === "get") return source.get(read.table, read.key);
+    return read.kind === "find" ? source.find(read as Find) : source.count(read as Count);
+  });
+}
+
+function answered<R extends Reads>(reads: R, answer: (read: Read) => unknown): Loaded<R> {
+  const loaded: Record<string, unknown> = {};
+  for (const name in reads) {
+    const read = reads[name];
+    loaded[name] = read && (isList(read) ? read.map(answer) : answer(read));
+  }
+  return loaded as Loaded<R>;
 }
 
 /** The changes of one command at a time, held back until it has returned. */

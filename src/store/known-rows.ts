@@ -12,6 +12,8 @@ export interface Place {
   /** The same, of what the database holds. */
   stored: Row | null | undefined;
   isUnwritten: boolean;
+  /** The unwritten row as JSON, once that has been made. */
+  text: string | undefined;
   branch: Branch;
 }
 
@@ -54,17 +56,25 @@ export class KnownTable {
     const part = key[this.#last];
     let place = branch.get(part) as Place | undefined;
     if (!place) {
-      place = { key, row: undefined, stored: undefined, isUnwritten: false, branch };
+      place = { key, row: undefined, stored: undefined, isUnwritten: false, text: undefined, branch };
       branch.set(part, place);
       this.#places.push(place);
     }
     return place;
   }
 
+  /** Makes no place where there is none. */
+  peek(key: Row): Place | undefined {
+    let branch: Branch | undefined = this.#root;
+    for (const column of this.#stem) branch = branch?.get(key[column]) as Branch | undefined;
+    return branch?.get(key[this.#last]) as Place | undefined;
+  }
+
   change(place: Place, row: Row | null): void {
     if (!place.isUnwritten) this.unwritten.push(place);
     place.row = row;
     place.isUnwritten = true;
+    place.text = undefined;
     if (row && this.#fruitless.length > 0) this.#rethink(row);
   }
 
@@ -72,7 +82,7 @@ export class KnownTable {
   learn(rows: readonly Row[]): void {
     for (const row of rows) {
       const place = this.placeOf(row);
-      place.row = place.stored = row;
+      if (!place.isUnwritten) place.row = place.stored = row;
     }
     this.thin();
   }
@@ -89,6 +99,7 @@ export class KnownTable {
   /** Between two batches. */
   thin(): void {
     const places = this.#places;
+    if (this.unwritten.length > 0) return;
     if (READ_AGAIN.has(this.name)) {
       if (places.length <= MOST_ROWS_KEPT) return;
       for (const { branch, key } of places.splice(0, places.length - MOST_ROWS_KEPT))

@@ -1,6 +1,6 @@
 import type { Row, Tables } from "../batch.ts";
 import type { Place } from "../known-rows.ts";
-import { compare, matches, type Search } from "../matching.ts";
+import { matches, merged, type Search } from "../matching.ts";
 import { type Count, type Find, TABLES, type Table } from "../store.ts";
 import { idOf, idOfSearch, type Reading } from "./reading.ts";
 
@@ -33,17 +33,12 @@ export class Draft implements Tables {
     const stored = this.#resultOf(read) as Row[];
     const written = [...(this.writes.get(read.table)?.keys() ?? [])];
     if (written.length === 0) return [...stored];
-    const { table, downBy, upBy, limit = Number.POSITIVE_INFINITY } = read;
+    const { table, limit = Number.POSITIVE_INFINITY } = read;
     const replaced = new Set(stored.length > 0 ? written.map(({ key }) => idOf(table, key)) : []);
     const rows = stored.filter((row) => !replaced.has(idOf(table, row)));
     const isThinned = stored.length >= limit && rows.length < stored.length;
     if (isThinned || read.containing !== undefined) throw new Unanswerable();
-    const kept = rows.length;
-    for (const { row } of written) if (row && matches(read, row)) rows.push(row);
-    const by = downBy ?? upBy;
-    if (by && rows.length > kept)
-      rows.sort((a, b) => (downBy ? compare(b[by], a[by]) : compare(a[by], b[by])));
-    return rows.slice(0, limit);
+    return merged(read, rows, written);
   }
 
   count(read: Count): number {

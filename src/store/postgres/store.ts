@@ -1,7 +1,7 @@
 import type { DatabaseUrl } from "../../core/database-url.ts";
 import { Refused } from "../../core/errors.ts";
 import type { ItemRow } from "../../core/items.ts";
-import { Batch, type Decision } from "../batch.ts";
+import { type Decision, load } from "../batch.ts";
 import type { Format } from "../format.ts";
 import { FORMATS } from "../migrations.ts";
 import type { Command, Loaded, Page, Reads, Store, Table } from "../store.ts";
@@ -169,8 +169,8 @@ export class PostgresStore implements Store {
           : (await connection.run([SNAPSHOT, ...calls, "COMMIT"])).slice(1),
       );
       stored.take(answers);
-      const batch = new Batch(new Draft(stored));
-      for (const { request, resolve } of waiting) resolve(batch.load(request) as never);
+      const draft = new Draft(stored);
+      for (const { request, resolve } of waiting) resolve(load(draft, request) as never);
     } catch (error) {
       for (const { reject } of waiting) reject(error);
     }

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { find, type Reads, type Rows, type Store, TABLES, type Table } from "../store.ts";
 import { connect } from "./driver.ts";
-import { openSqlite } from "./store.ts";
+import { NO_CHANGE, openSqlite } from "./store.ts";
 import { StoreFile } from "./store-file.ts";
 
 // A backup is an SQLite store, whichever database it was taken from.
@@ -65,7 +65,9 @@ export async function readBackup(path: string, scratch: string): Promise<StoreFi
   const copy = await openSqlite(scratch);
   try {
     const [fault] = (await (await copy.upkeep?.())?.faults()) ?? [];
-    return fault === undefined ? new StoreFile(scratch) : `it is damaged (${fault})`;
+    if (fault !== undefined) return `it is damaged (${fault})`;
+    await copy.apply(NO_CHANGE);
+    return new StoreFile(scratch);
   } finally {
     await copy.close();
   }

@@ -56,10 +56,10 @@ export class ByKey {
   }
 
   /** Rows that change in the same columns share a statement, which halves what each costs. */
-  write(places: readonly Pick<Place, "key" | "row" | "stored">[]): void {
+  write(places: readonly Pick<Place, "key" | "row" | "stored" | "text">[]): void {
     try {
-      for (const { key, row, stored } of places) {
-        if (row) this.#put(row, stored);
+      for (const { key, row, stored, text } of places) {
+        if (row) this.#put(row, stored, text ?? textOf(this.#table, row));
         else this.#removeAt(key);
       }
       for (const putting of this.#puttings.values()) this.#send(putting);
@@ -78,13 +78,13 @@ export class ByKey {
     return this.#key.map((column) => key[column] ?? null);
   }
 
-  #put(row: Row, stored: Place["stored"]): void {
+  #put(row: Row, stored: Place["stored"], text: string): void {
     const changed = this.#differences(row, stored ?? NO_ROW);
     const kind = stored ? ~changed : changed;
     const putting = this.#puttings.get(kind) ?? this.#newPutting(kind, changed, Boolean(stored));
     const { columns, values } = putting;
     for (const column of columns) values.push(row[column] ?? null);
-    values.push(textOf(this.#table, row));
+    values.push(text);
     if (values.length === MOST_ROWS_AT_ONCE * (columns.length + 1)) this.#send(putting);
   }
 

@@ -3,7 +3,7 @@ import { transaction } from "./driver.ts";
 import { StoreFile } from "./store-file.ts";
 
 const MOVED = "this home now uses PostgreSQL, so start kenpin again with KENPIN_DATABASE_URL set";
-const GUARDS = Object.keys(TABLES).flatMap((table) =>
+const GUARDS = [...Object.keys(TABLES), "backlog"].flatMap((table) =>
   ["INSERT", "UPDATE", "DELETE"].map((change) => ({ name: `moved_${table}_${change}`, table, change })),
 );
 
@@ -21,6 +21,7 @@ export class Handover extends StoreFile {
   /** Unless these tables have rows, makes every later write fail, even from a process that has the file open. */
   freezeUnless(tables: readonly Table[]): boolean {
     return transaction(this.database, "IMMEDIATE", () => {
+      this.catchUp();
       if (this.hasRowsIn(tables)) return false;
       for (const { name, table, change } of GUARDS) {
         this.database.exec(

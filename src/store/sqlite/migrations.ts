@@ -1,5 +1,6 @@
 import type { Format, TableFormat } from "../format.ts";
 import { type Dialect, migrationFrom } from "../migrations.ts";
+import { MAKE_BACKLOG } from "./backlog.ts";
 import { ByKey } from "./by-key.ts";
 import { type Database, transaction } from "./driver.ts";
 
@@ -20,11 +21,11 @@ export function migrate(database: Database, path: string, formats: readonly Form
   transaction(database, "IMMEDIATE", () => {
     // Asked again under the write lock: another process may have got here first.
     const { statements, refilled } = pending();
-    for (const statement of statements) database.exec(statement);
+    for (const statement of [...statements, MAKE_BACKLOG]) database.exec(statement);
     for (const table of refilled) {
       const byKey = new ByKey(database, table, formats.at(-1)?.[table] as TableFormat);
       for (const rows of byKey.pages())
-        byKey.write(rows.map((row) => ({ key: row, row, stored: undefined })));
+        byKey.write(rows.map((row) => ({ key: row, row, stored: undefined, text: undefined })));
     }
     database.exec(`PRAGMA user_version = ${formats.length}`);
   });

@@ -1,10 +1,11 @@
-import { Batch, type Row } from "../batch.ts";
+import { load, type Row } from "../batch.ts";
 import { type Loaded, type Reads, type Snapshot, TABLES, type Table } from "../store.ts";
+import { Backlog } from "./backlog.ts";
 import { ByKey } from "./by-key.ts";
 import { connect, type Database } from "./driver.ts";
 import { SqliteTables } from "./tables.ts";
 
-/** A store that nobody else writes to, such as a backup. It must be up to date, as opening it as a store makes it. */
+/** A store that nobody else writes to, such as a backup. Its format must be the latest, and its backlog empty. */
 export class StoreFile implements Snapshot {
   protected readonly database: Database;
   readonly #tables: SqliteTables;
@@ -14,8 +15,13 @@ export class StoreFile implements Snapshot {
     this.#tables = new SqliteTables(this.database);
   }
 
+  /** Inside a transaction. */
+  protected catchUp(): void {
+    new Backlog(this.#tables).writeOut();
+  }
+
   query<const R extends Reads>(reads: R): Loaded<R> {
-    return new Batch(this.#tables).load(reads);
+    return load(this.#tables, reads);
   }
 
   pages(table: Table): Iterable<Row[]> {

@@ -1,5 +1,5 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
-import { Batch, type Decision, type Row } from "../batch.ts";
+import { Batch, type Decision, load, type Row } from "../batch.ts";
 import { KnownRows } from "../known-rows.ts";
 import { FORMATS } from "../migrations.ts";
 import {
@@ -11,11 +11,15 @@ import {
   StoreError,
   type Upkeep,
 } from "../store.ts";
+import { Backlog, MAY_WAIT } from "./backlog.ts";
 import { connect, type Database, isBusy, isClash, transaction } from "./driver.ts";
 import { migrate } from "./migrations.ts";
+import { Overlay } from "./overlay.ts";
 import { SqliteTables } from "./tables.ts";
 
 const LARGEST_BATCH = 1000;
+/** A batch of so many commands is likely to be followed by more, and goes into the backlog. */
+const BUSY_BATCH = 16;
 // SQLite's own wait blocks the event loop, so it is short and repeated. Counting tries, not time, means
 // that a machine that slept in between does not give up on waking. Three minutes outlast the largest import.
 const BUSY_WAIT_MS = 20;
@@ -30,6 +34,9 @@ const SETTINGS = `
   -- A log that starts over early is overwritten in place, which syncs faster than one that grows.
   PRAGMA wal_autocheckpoint = 250;
   PRAGMA journal_size_limit = 67108864;`;
+
+/** Like any lone command, it empties the backlog. */
+export const NO_CHANGE: Command<void> = { reads: {}, decide() {} };
 
 interface Waiting {
   command: Command<unknown>;
@@ -57,6 +64,7 @@ class SqliteStore implements Store {
   readonly #database: Database;
   readonly #path: string;
   readonly #tables: SqliteTables;
+  readonly #backlog: Backlog;
   readonly #queue: Waiting[] = [];
   #flushing = false;
   #known = new KnownRows();
@@ -67,6 +75,7 @@ class SqliteStore implements Store {
     this.#database = database;
     this.#path = path;
     this.#tables = new SqliteTables(database);
+    this.#backlog = new Backlog(this.#tables);
   }
 
   now(): number {
@@ -92,16 +101,19 @@ class SqliteStore implements Store {
   }
 
   query<const R extends Reads>(reads: R): Promise<Loaded<R>> {
-    const load = () => {
-      const loaded = new Batch(this.#tables).load(reads);
+    const answer = () => {
+      this.#revalidate();
+      const loaded = load(
+        this.#backlog.isEmpty ? this.#tables : new Overlay(this.#tables, this.#known),
+        reads,
+      );
       for (const [name, read] of Object.entries(reads)) {
         if (!read || !("isAhead" in read) || !read.isAhead) continue;
-        this.#revalidate();
         this.#known.of(read.table).learn(loaded[name] as unknown as Row[]);
       }
       return loaded;
     };
-    return patiently(this.#path, () => transaction(this.#database, "DEFERRED", load));
+    return patiently(this.#path, () => transaction(this.#database, "DEFERRED", answer));
   }
 
   async upkeep(): Promise<Upkeep> {
@@ -110,6 +122,8 @@ class SqliteStore implements Store {
 
   async close(): Promise<void> {
     await this.#drained();
+    // If this fails, the next writer sees to it.
+    if (this.#backlog.hasOwnRows) await this.apply(NO_CHANGE).catch(() => {});
     this.#database.close();
   }
 
@@ -168,7 +182,7 @@ class SqliteStore implements Store {
   /** Inside a transaction, before `#known` is used. */
   #revalidate(): void {
     const version = this.#tables.version();
-    if (version !== this.#version) this.#known = new KnownRows();
+    if (version !== this.#version) this.#known = this.#backlog.read();
     this.#version = version;
   }
 
@@ -176,7 +190,12 @@ class SqliteStore implements Store {
     const batch = new Batch(this.#tables, this.#known);
     const now = Date.now();
     const decisions = waiting.map(({ command }) => batch.decide(command, now));
-    batch.finish();
+    if (waiting.length >= BUSY_BATCH && this.#backlog.takes(batch, this.#known)) {
+      batch.finish(MAY_WAIT);
+    } else {
+      batch.finish();
+      this.#backlog.clear();
+    }
     return decisions;
   }
 }

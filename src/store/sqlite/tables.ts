@@ -22,7 +22,7 @@ export class SqliteTables implements Tables {
 
   /** It changes whenever another connection has committed. */
   version(): unknown {
-    return this.#prepared("PRAGMA data_version").get()?.data_version;
+    return this.prepared("PRAGMA data_version").get()?.data_version;
   }
 
   get(table: Table, key: Row): Row | undefined {
@@ -36,13 +36,13 @@ export class SqliteTables implements Tables {
       values.push(`%${containing.replace(/[!%_]/g, "!$&")}%`);
     }
     const order = downBy ? ` ORDER BY "${downBy}" DESC` : upBy ? ` ORDER BY "${upBy}"` : "";
-    const statement = this.#prepared(`SELECT data FROM ${table}${sql}${order} LIMIT ${limit ?? -1}`);
+    const statement = this.prepared(`SELECT data FROM ${table}${sql}${order} LIMIT ${limit ?? -1}`);
     return statement.all(...values).map(({ data }) => rowIn(table, data as string));
   }
 
   count({ table, where }: Count): number {
     const { sql, values } = conditions(table, where);
-    return Number(this.#prepared(`SELECT count(*) AS n FROM ${table}${sql}`).get(...values)?.n);
+    return Number(this.prepared(`SELECT count(*) AS n FROM ${table}${sql}`).get(...values)?.n);
   }
 
   /** The unique index sees to it. */
@@ -63,7 +63,7 @@ export class SqliteTables implements Tables {
     return byKey;
   }
 
-  #prepared(sql: string): Statement {
+  prepared(sql: string): Statement {
     let statement = this.#statements.get(sql);
     if (!statement) {
       statement = this.#database.prepare(sql);

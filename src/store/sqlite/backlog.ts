@@ -1,0 +1,111 @@
+import { Batch, type Row } from "../batch.ts";
+import { KnownRows, type KnownTable, type Place } from "../known-rows.ts";
+import { rowFrom, textOf } from "../packing/text.ts";
+import { TABLES, type Table } from "../store.ts";
+import type { SqliteTables } from "./tables.ts";
+
+export const MAKE_BACKLOG =
+  "CREATE TABLE IF NOT EXISTS backlog (serial INTEGER PRIMARY KEY, data TEXT NOT NULL) STRICT";
+
+/** The tables that each run changes several times. Rows of all others, the ledger's among them, never wait. */
+export const MAY_WAIT: ReadonlySet<Table> = new Set(["jobs", "runs", "steps", "locks", "queues", "items"]);
+/** Every other process that reads the store reads these first. */
+const MOST_ROWS = 3000;
+
+type Entry = [table: Table, rows: (Row | unknown[])[], removed: Row[]][];
+
+/**
+ * Rows that are committed, but not yet in their tables. A busy batch is stored as one entry here, which touches few
+ * pages and no index. Its rows stay among the known rows as unwritten, so each reaches its table once, as it ended up.
+ */
+export class Backlog {
+  readonly #tables: SqliteTables;
+  #rows = 0;
+  /** Nobody else has committed since the tables were last whole. */
+  #isOwn = false;
+  /** The runs that have been given an ID since then. */
+  readonly #ids = new Map<unknown, Place>();
+
+  constructor(tables: SqliteTables) {
+    this.#tables = tables;
+  }
+
+  get isEmpty(): boolean {
+    return this.#rows === 0;
+  }
+
+  get hasOwnRows(): boolean {
+    return this.#isOwn && this.#rows > 0;
+  }
+
+  /** All that is known after another connection has committed. */
+  read(): KnownRows {
+    const known = new KnownRows();
+    this.#rows = 0;
+    this.#isOwn = false;
+    for (const { data } of this.#tables.prepared("SELECT data FROM backlog ORDER BY serial").all()) {
+      for (const [name, rows, removed] of JSON.parse(data as string) as Entry) {
+        const table = known.of(name);
+        for (const row of rows.map((it) => rowFrom(name, it))) table.change(table.placeOf(row), row);
+        for (const key of removed) table.change(table.placeOf(key), null);
+        this.#rows += rows.length + removed.length;
+      }
+    }
+    return known;
+  }
+
+  /** Takes what a batch has changed, unless it is time to write the tables. */
+  takes(batch: Batch, known: KnownRows): boolean {
+    if (!this.#isOwn || this.#rows >= MOST_ROWS) return false;
+    // A search has brought its table up to date, and an earlier entry would now undo that.
+    for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
+    if (!this.#areIdsFree(known.of("runs"))) return false;
+    const before = this.#rows;
+    const parts = [...MAY_WAIT].map((name) => this.#partOf(known.of(name)));
+    if (this.#rows > before) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(`[${parts}]`);
+    return true;
+  }
+
+  /** Once its rows have been written to their tables, in the same transaction. */
+  clear(): void {
+    if (this.#rows > 0) this.#tables.prepared("DELETE FROM backlog").run();
+    this.#rows = 0;
+    this.#isOwn = true;
+    this.#ids.clear();
+  }
+
+  /** For a reader that goes to the tables themselves. */
+  writeOut(): void {
+    new Batch(this.#tables, this.read()).finish();
+    this.clear();
+  }
+
+  /** The unique index would refuse a row only when it is written, and that is too late for one that has waited. */
+  #areIdsFree({ unwritten }: KnownTable): boolean {
+    const ids: unknown[] = [];
+    for (const place of unwritten) {
+      const id = place.text === undefined ? place.row?.id : undefined;
+      if (id === undefined || id === place.stored?.id) continue;
+      const holder = this.#ids.get(id);
+      if (holder && holder !== place) return false;
+      if (!holder) ids.push(id);
+      this.#ids.set(id, place);
+    }
+    const taken = "SELECT 1 FROM json_each(?) CROSS JOIN runs ON runs.id = value LIMIT 1";
+    return ids.length === 0 || !this.#tables.prepared(taken).get(JSON.stringify(ids));
+  }
+
+  #partOf({ name, unwritten }: KnownTable): string {
+    const rows: string[] = [];
+    const removed: string[] = [];
+    for (const place of unwritten) {
+      if (place.text !== undefined) continue;
+      place.text = place.row
+        ? textOf(name, place.row)
+        : JSON.stringify(place.key, Object.keys(TABLES[name].key));
+      (place.row ? rows : removed).push(place.text);
+    }
+    this.#rows += rows.length + removed.length;
+    return `["${name}",[${rows}],[${removed}]]`;
+  }
+}
