@@ -118,7 +118,9 @@ export function recounted(queue: QueueRow, before: ItemRow | undefined, after: I
   let { counts, results } = queue;
   if (before?.status !== after.status) {
     counts = withEntry(counts, after.status, countOf(counts, after.status) + 1);
-    if (before) counts = withEntry(counts, before.status, countOf(counts, before.status) - 1);
+    // A status that an item has is a key already, so any name can be assigned to.
+    if (before && Object.hasOwn(counts, before.status))
+      counts[before.status] = countOf(counts, before.status) - 1;
   }
   for (const job in after.results) {
     const was = before?.results?.[job];

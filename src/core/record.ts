@@ -89,7 +89,7 @@ export interface RunState {
 
 export function toRecord({ run, steps, entryOf, dir }: RunState): RunRecord {
   const live = run.owner !== null;
-  const record = recordWithoutRun(run, run.ending);
+  const record = briefRecord(run);
   const rows = [...steps];
   if (rows.some(isOutOfOrder)) rows.sort((a, b) => a.position - b.position);
   const groups = rows.some(({ group }) => group) ? new Set(rows.map(({ group }) => group)) : undefined;
@@ -103,7 +103,6 @@ export function toRecord({ run, steps, entryOf, dir }: RunState): RunRecord {
     record.last_stage = further(further(record.last_stage, row.stage), effect && EFFECT_STAGE[effect.state]);
     if (row.metrics) addTo(record.metrics, row.metrics);
   }
-  record.run_id = run.id;
   record.item = run.item ? { queue: run.item.queue, key: run.item.key } : null;
   record.title = run.title ?? null;
   if (run.host) record.host = run.host;
@@ -166,6 +165,13 @@ export function recordWithoutRun(call: Pick<RunRow, "job" | "mode" | "params">, 
     metrics: {},
     mends: [],
   };
+}
+
+/** For a run of which only the ending is wanted. */
+export function briefRecord(run: RunRow): RunRecord {
+  const record = recordWithoutRun(run, run.ending);
+  record.run_id = run.id;
+  return record;
 }
 
 const EFFECT_STAGE: Record<EffectState, Stage | undefined> = {

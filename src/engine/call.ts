@@ -63,6 +63,8 @@ export class Caller {
   readonly watch: Watch;
   /** Told as each run begins. */
   onRun: (() => void) | undefined;
+  /** Told of each record, by a caller that only counts them. */
+  onEnded: ((record: RunRecord) => void) | undefined;
   readonly #given: Readonly<Record<string, unknown>>;
 
   private constructor(session: Session, job: JobDefinition, zone: Zone, options: ResumeOptions) {
@@ -213,6 +215,7 @@ export class Caller {
   }
 
   ended(record: RunRecord): RunRecord {
+    this.onEnded?.(record);
     this.emit?.({ type: "run_ended", record });
     return record;
   }

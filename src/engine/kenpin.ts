@@ -99,15 +99,12 @@ export class Kenpin {
       if (!Number.isInteger(concurrency) || concurrency < 1)
         throw new UsageError("concurrency must be 1 or more.");
       const drained: Drained = { success: 0 };
-      const onEvent: ResumeOptions["onEvent"] = (event) => {
-        const record = event.type === "run_ended" && event.record.job === job.name ? event.record : undefined;
+      const caller = await Caller.of(session, job as JobDefinition, options);
+      caller.onEnded = ({ run_id, final_status, outcome }) => {
         // A queue that is empty has simply been drained.
-        if (record && (record.run_id || record.final_status !== "CLEAN_HOLD_NO_CANDIDATE")) {
-          drained[record.outcome] = (drained[record.outcome] ?? 0) + 1;
-        }
-        options.onEvent?.(event);
+        if (run_id || final_status !== "CLEAN_HOLD_NO_CANDIDATE")
+          drained[outcome] = (drained[outcome] ?? 0) + 1;
       };
-      const caller = await Caller.of(session, job as JobDefinition, { ...options, onEvent });
       caller.concurrency = concurrency;
       const errand = await errandOf(caller, options);
       const { takeItems } = await import("./queue/take.ts");

@@ -80,13 +80,8 @@ export class Batch {
   #write(table: KnownTable): void {
     if (table.unwritten.length === 0) return;
     this.#tables.write(table.name, table.unwritten);
-    for (const place of table.unwritten) {
-      place.stored = place.row;
-      place.isUnwritten = false;
-      place.text = undefined;
-    }
+    table.noteWritten();
     this.written.add(table.name);
-    table.unwritten = [];
   }
 }
 

@@ -26,9 +26,18 @@ const MOST_SEARCHES_KEPT = 4;
 export class KnownTable {
   readonly name: Table;
   unwritten: Place[] = [];
-  readonly #stem: readonly string[];
+  /** Those among them that have no text. */
+  changed: Place[] = [];
+  /** The key's columns, of which there are at most three. */
+  readonly #first: string | undefined;
+  readonly #second: string | undefined;
   readonly #last: string;
   #root: Branch = new Map();
+  readonly #latest: { first: unknown; second: unknown; branch: Branch | undefined } = {
+    first: undefined,
+    second: undefined,
+    branch: undefined,
+  };
   /** Oldest first. */
   #places: Place[] = [];
   /** Searches that no row matches. */
@@ -39,20 +48,19 @@ export class KnownTable {
     this.name = name;
     // Runs side by side differ in their number, and so share every map.
     this.#last = columns.includes("seq") ? "seq" : (columns.at(-1) as string);
-    this.#stem = columns.filter((column) => column !== this.#last);
+    [this.#first, this.#second] = columns.filter((column) => column !== this.#last);
   }
 
   placeOf(key: Row): Place {
-    let branch = this.#root;
-    for (let depth = 0; depth < this.#stem.length; depth++) {
-      const part = key[this.#stem[depth] as string];
-      let next = branch.get(part) as Branch | undefined;
-      if (!next) {
-        next = new Map();
-        branch.set(part, next);
-      }
-      branch = next;
+    const first = this.#first && key[this.#first];
+    const second = this.#second && key[this.#second];
+    const latest = this.#latest;
+    if (first !== latest.first || second !== latest.second || !latest.branch) {
+      latest.first = first;
+      latest.second = second;
+      latest.branch = branchIn(branchIn(this.#root, first), second);
     }
+    const { branch } = latest;
     const part = key[this.#last];
     let place = branch.get(part) as Place | undefined;
     if (!place) {
@@ -65,17 +73,30 @@ export class KnownTable {
 
   /** Makes no place where there is none. */
   peek(key: Row): Place | undefined {
-    let branch: Branch | undefined = this.#root;
-    for (const column of this.#stem) branch = branch?.get(key[column]) as Branch | undefined;
+    const stem = this.#root.get(this.#first && key[this.#first]) as Branch | undefined;
+    const branch = stem?.get(this.#second && key[this.#second]) as Branch | undefined;
     return branch?.get(key[this.#last]) as Place | undefined;
   }
 
   change(place: Place, row: Row | null): void {
     if (!place.isUnwritten) this.unwritten.push(place);
+    if (!place.isUnwritten || place.text !== undefined) this.changed.push(place);
+    // An earlier version of the row would otherwise be kept as its key.
+    if (row) place.key = row;
     place.row = row;
     place.isUnwritten = true;
     place.text = undefined;
     if (row && this.#fruitless.length > 0) this.#rethink(row);
+  }
+
+  noteWritten(): void {
+    for (const place of this.unwritten) {
+      place.stored = place.row;
+      place.isUnwritten = false;
+      place.text = undefined;
+    }
+    this.unwritten = [];
+    this.changed = [];
   }
 
   /** Takes rows that have just been read, between two batches. */
@@ -106,6 +127,7 @@ export class KnownTable {
         branch.delete(key[this.#last]);
     } else if (places.length > 0) {
       this.#root = new Map();
+      this.#latest.branch = undefined;
       this.#places = [];
     }
   }
@@ -114,6 +136,11 @@ export class KnownTable {
     for (const search of this.#fruitless)
       if (matches(search, row)) this.#fruitless = this.#fruitless.filter((other) => other !== search);
   }
+}
+
+function branchIn(branch: Branch, part: unknown): Branch {
+  if (!branch.has(part)) branch.set(part, new Map());
+  return branch.get(part) as Branch;
 }
 
 function isNarrower(where: Row, than: Row): boolean {

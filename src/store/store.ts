@@ -54,7 +54,7 @@ export const TABLES = {
     packed: 1,
   },
   steps: { key: { job: "text", seq: "integer", name: "text" }, packed: 1 },
-  locks: { key: { kind: "text", name: "text" } },
+  locks: { key: { kind: "text", name: "text" }, packed: 1 },
   ledger: {
     key: { channel: "text", key: "text" },
     columns: {

@@ -32,6 +32,13 @@ export interface CheckResult {
   found: string;
 }
 
+/** The result of a step's own `check` function or schema. */
+export function ownCheck(ok: boolean, found: string): CheckResult {
+  return { file: null, check: "check", ok, expected: "a pass", found };
+}
+
+export const OWN_CHECK_PASSED: CheckResult = Object.freeze(ownCheck(true, "passed"));
+
 /** Bytes to check. A chunk may be reused once the next one is asked for. */
 export interface Content {
   name: string;

@@ -126,24 +126,27 @@ class Taker {
     };
   }
 
-  async #workThrough(line: Line): Promise<void> {
-    const { caller } = this.#errand;
-    const workers = new Set<Promise<unknown>>();
-    const faults: unknown[] = [];
-    const hire = () => {
-      const worker: Promise<unknown> = this.#workUntilRelieved(line, hire).then(
-        () => workers.delete(worker),
-        (error) => {
-          this.#isHeld = true;
-          faults.push(error);
-          workers.delete(worker);
-        },
-      );
-      workers.add(worker);
-    };
-    for (let wanted = Math.min(caller.concurrency, this.#left); wanted > 0; wanted--) hire();
-    while (workers.size > 0) await Promise.all(workers);
-    if (faults.length > 0) throw faults[0];
+  #workThrough(line: Line): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const faults: unknown[] = [];
+      let workers = 1;
+      const leave = () => {
+        if (--workers > 0) return;
+        if (faults.length > 0) reject(faults[0]);
+        else resolve();
+      };
+      const fail = (error: unknown) => {
+        this.#isHeld = true;
+        faults.push(error);
+        leave();
+      };
+      const hire = () => {
+        workers++;
+        this.#workUntilRelieved(line, hire).then(leave, fail);
+      };
+      for (let wanted = Math.min(this.#errand.caller.concurrency, this.#left); wanted > 0; wanted--) hire();
+      leave();
+    });
   }
 
   /** Where items run side by side, a success hands its place on at once, so that one commit ends it and takes the next. */

@@ -1,6 +1,6 @@
 import type { ItemRow } from "../../core/items.ts";
 import { type Ending, ending, isFinished, SUCCESS } from "../../core/outcomes.ts";
-import type { RunRecord } from "../../core/record.ts";
+import { briefRecord, type RunRecord } from "../../core/record.ts";
 import { GATE, isOwnStep, type LockKey } from "../../core/rows.ts";
 import type { Claim } from "../../store/commands/claim.ts";
 import { type Closed, type Closing, endRun } from "../../store/commands/runs.ts";
@@ -147,6 +147,9 @@ function tellEnd(run: Run, { run: row, alert }: Closed, isLingering: boolean): R
   const { session, watch } = run.caller;
   if (row.mode === "live") session.desk.note(row.job, alert, row.ending.outcome, watch.hasGoal);
   if (isLingering) whenStragglersEnd(run.caller, run, () => abandon(session, row));
+  const isOnlyCounted =
+    run.caller.onEnded && !run.caller.emit && row.ending === SUCCESS && !run.folder.exists;
+  if (isOnlyCounted) return briefRecord(row);
   const record = run.record(row);
   writeViews(record);
   return record;

@@ -1,5 +1,5 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { CheckResult } from "../../core/checks/rules.ts";
+import { type CheckResult, OWN_CHECK_PASSED, ownCheck } from "../../core/checks/rules.ts";
 import { firstFew } from "../../core/describe.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { copyOf, type Json, toJson } from "../../core/json.ts";
@@ -94,25 +94,21 @@ function checkValue(attempt: Attempt, check: Check, held: { value?: Json }): Soo
 
 /** Only `true` passes: an object such as `{ success: false }` is truthy too. */
 function byReply(reply: unknown): CheckResult {
-  if (reply === true) return checked(true, "passed");
-  return checked(false, reply === false ? "refused the value" : "did not return true or false");
+  if (reply === true) return OWN_CHECK_PASSED;
+  return ownCheck(false, reply === false ? "refused the value" : "did not return true or false");
 }
 
 /** A schema's output takes the value's place. */
 function bySchema(parsed: StandardSchemaV1.Result<unknown>, held: { value?: Json }): CheckResult {
   if (parsed.issues)
-    return checked(false, `found ${firstFew(parsed.issues.map(describeIssue)).slice(0, -1)}`);
+    return ownCheck(false, `found ${firstFew(parsed.issues.map(describeIssue)).slice(0, -1)}`);
   held.value = toJson(parsed.value);
-  return checked(true, "passed");
+  return OWN_CHECK_PASSED;
 }
 
 function byError(error: unknown): CheckResult {
   if (error instanceof StillRunning) throw error;
-  return checked(false, `threw: ${messageOf(error)}`);
-}
-
-function checked(ok: boolean, found: string): CheckResult {
-  return { file: null, check: "check", ok, expected: "a pass", found };
+  return ownCheck(false, `threw: ${messageOf(error)}`);
 }
 
 function describeIssue({ path = [], message }: StandardSchemaV1.Issue): string {

@@ -1,6 +1,6 @@
 /**
  * A row as a list of its usual fields, without their names, and then an object of whichever others it has. That halves
- * the row, and the time that it takes to write.
+ * the row, and the time that it takes to write. Stored rows depend on each place and code, so none may be reused.
  */
 export interface Packing<Row, Packed extends unknown[]> {
   pack(row: Row): Packed;

@@ -1,4 +1,4 @@
-import type { Flow, RunItem } from "../../core/items.ts";
+import { type Flow, type RunItem, USUAL_FLOW } from "../../core/items.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { CUT_SHORT, type Ending, SUCCESS } from "../../core/outcomes.ts";
 import type { RunRow } from "../../core/rows.ts";
@@ -11,17 +11,18 @@ type Packed = [
   job: string,
   seq: number,
   id: string,
-  identity: string | null,
+  /** A list holds what comes before the scope, where it ends in that. */
+  identity: string | [string] | null,
   scope: string,
   date: string,
-  origin: RunRow["origin"],
+  origin: number,
   host: string | 0,
   owner: string | null,
   ending: Ending | 0 | 1,
   carry: 0 | 1,
   generated: 0 | 1,
   startedAt: number,
-  endedAt: number | null,
+  tookMs: number | null,
   item: PackedItem | 0,
   others: Others<RunRow, Listed | AlsoListed> | 0,
 ];
@@ -30,32 +31,27 @@ type PackedItem = [
   queue: string,
   key: string,
   fields: JsonObject,
-  from: string,
-  failed: string,
-  done: string,
-  review: string,
-  others:
-    | (Others<RunItem, "queue" | "key" | "fields" | "flow"> &
-        Others<Flow, "from" | "failed" | "done" | "review">)
-    | 0,
+  others: Others<RunItem, "queue" | "key" | "fields"> | 0,
 ];
+
+const ORIGINS: readonly RunRow["origin"][] = ["file", "program", "exec"];
 
 export const RUNS: Packing<RunRow, Packed> = {
   pack: (run) => [
     run.job,
     run.seq,
     run.id,
-    run.identity,
+    run.identity?.endsWith(run.scope) ? [run.identity.slice(0, -run.scope.length)] : run.identity,
     run.scope,
     run.date,
-    run.origin,
+    ORIGINS.indexOf(run.origin),
     run.host ?? 0,
     run.owner,
     run.ending === SUCCESS ? 1 : run.ending === CUT_SHORT ? 0 : run.ending,
     run.carry ?? 0,
     run.generated ? 1 : 0,
     run.startedAt,
-    run.endedAt,
+    run.endedAt === null ? null : run.endedAt - run.startedAt,
     run.item ? packItem(run.item) : 0,
     unlessBlank({
       mode: run.mode === "live" ? undefined : run.mode,
@@ -80,18 +76,18 @@ export const RUNS: Packing<RunRow, Packed> = {
 
   unpack(packed) {
     const [job, seq, id, identity, scope, date, origin, host, owner, ending, ...more] = packed;
-    const [carry, generated, startedAt, endedAt, item, others] = more;
+    const [carry, generated, startedAt, tookMs, item, others] = more;
     const run: RunRow = {
       job,
       seq,
       id,
       mode: "live",
       params: {},
-      identity,
+      identity: Array.isArray(identity) ? identity[0] + scope : identity,
       content: null,
       scope,
       date,
-      origin,
+      origin: ORIGINS[origin] as RunRow["origin"],
       host: host === 0 ? undefined : host,
       item: item ? unpackItem(item) : undefined,
       owner,
@@ -100,18 +96,32 @@ export const RUNS: Packing<RunRow, Packed> = {
       carry: carry || null,
       generated: generated ? true : undefined,
       startedAt,
-      endedAt,
+      endedAt: tookMs === null ? null : startedAt + tookMs,
     };
     return Object.assign(run, others);
   },
 };
 
 function packItem({ queue, key, fields, flow, hasFiles, paced, edited }: RunItem): PackedItem {
-  const others = unlessBlank({ hasFiles, paced, edited, running: flow.running });
-  return [queue, key, fields, flow.from, flow.failed, flow.done, flow.review, others];
+  return [
+    queue,
+    key,
+    fields,
+    unlessBlank({ flow: isUsual(flow) ? undefined : flow, hasFiles, paced, edited }),
+  ];
 }
 
-function unpackItem([queue, key, fields, from, failed, done, review, others]: PackedItem): RunItem {
-  const { running, ...marks } = others || {};
-  return { queue, key, fields, flow: { from, failed, done, review, running }, ...marks };
+function isUsual({ from, failed, done, review, running }: Flow): boolean {
+  const usual = USUAL_FLOW;
+  return (
+    from === usual.from &&
+    failed === usual.failed &&
+    done === usual.done &&
+    review === usual.review &&
+    !running
+  );
+}
+
+function unpackItem([queue, key, fields, others]: PackedItem): RunItem {
+  return Object.assign({ queue, key, fields, flow: USUAL_FLOW }, others);
 }

@@ -1,29 +1,35 @@
-import type { CheckResult } from "../../core/checks/rules.ts";
+import { type CheckResult, OWN_CHECK_PASSED } from "../../core/checks/rules.ts";
+import type { Json } from "../../core/json.ts";
 import type { Stage } from "../../core/outcomes.ts";
 import type { StepRow } from "../../core/rows.ts";
 import { type Others, type Packing, unlessBlank } from "./packing.ts";
 
 type Listed = "job" | "seq" | "name" | "position" | "state" | "attempts" | "verified" | "after" | "order";
-type AlsoListed = "startedAt" | "endedAt" | "stage" | "checks";
+type AlsoListed = "startedAt" | "endedAt" | "stage" | "checks" | "value";
 
 type Packed = [
   job: string,
   seq: number,
   name: string,
   position: number,
-  state: StepRow["state"],
+  state: number,
   attempts: number,
   verified: 0 | 1,
   after: number,
   order: number,
   startedAt: number | null,
+  /** Counted from the start, if there is one. */
   endedAt: number | null,
   stage: Stage | 0,
-  checks: PackedCheck[] | 0,
+  /** 1 where the step's own check alone has passed. */
+  checks: PackedCheck[] | 0 | 1,
+  value: [Json] | 0,
   others: Others<StepRow, Listed | AlsoListed> | 0,
 ];
 
 type PackedCheck = [file: string | null, check: string, ok: 0 | 1, expected: string, found: string];
+
+const STATES: readonly StepRow["state"][] = ["pending", "open", "stopped", "passed"];
 
 export const STEPS: Packing<StepRow, Packed> = {
   pack: (step) => [
@@ -31,17 +37,17 @@ export const STEPS: Packing<StepRow, Packed> = {
     step.seq,
     step.name,
     step.position,
-    step.state,
+    STATES.indexOf(step.state),
     step.attempts,
     step.verified ? 1 : 0,
     step.after,
     step.order,
     step.startedAt ?? null,
-    step.endedAt ?? null,
+    step.endedAt === undefined ? null : step.endedAt - (step.startedAt ?? 0),
     step.stage ?? 0,
-    step.checks?.map(packCheck) ?? 0,
+    step.checks?.length === 1 && step.checks[0] === OWN_CHECK_PASSED ? 1 : (step.checks?.map(packCheck) ?? 0),
+    step.value === undefined ? 0 : [step.value],
     unlessBlank({
-      value: step.value,
       label: step.label,
       group: step.group,
       version: step.version,
@@ -62,21 +68,22 @@ export const STEPS: Packing<StepRow, Packed> = {
 
   unpack(packed) {
     const [job, seq, name, position, state, attempts, verified, after, order, ...more] = packed;
-    const [startedAt, endedAt, stage, checks, others] = more;
+    const [startedAt, endedAt, stage, checks, value, others] = more;
     const step: StepRow = {
       job,
       seq,
       name,
       position,
-      state,
+      state: STATES[state] as StepRow["state"],
       attempts,
       verified: verified === 1,
       after,
       order,
       startedAt: startedAt ?? undefined,
-      endedAt: endedAt ?? undefined,
+      endedAt: endedAt === null ? undefined : endedAt + (startedAt ?? 0),
       stage: stage || undefined,
-      checks: checks ? checks.map(unpackCheck) : undefined,
+      checks: checks === 1 ? [OWN_CHECK_PASSED] : checks ? checks.map(unpackCheck) : undefined,
+      value: value ? value[0] : undefined,
     };
     return Object.assign(step, others);
   },

@@ -1,11 +1,12 @@
 import type { Row } from "../batch.ts";
 import type { PackedTable } from "../store.ts";
 import { ITEMS } from "./items.ts";
+import { LOCKS } from "./locks.ts";
 import type { Packing } from "./packing.ts";
 import { RUNS } from "./runs.ts";
 import { STEPS } from "./steps.ts";
 
-const PACKINGS = { runs: RUNS, steps: STEPS, items: ITEMS } satisfies Record<
+const PACKINGS = { runs: RUNS, steps: STEPS, items: ITEMS, locks: LOCKS } satisfies Record<
   PackedTable,
   unknown
 > as object as Readonly<Record<string, Packing<Row, unknown[]> | undefined>>;

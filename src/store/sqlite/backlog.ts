@@ -81,25 +81,25 @@ export class Backlog {
   }
 
   /** The unique index would refuse a row only when it is written, and that is too late for one that has waited. */
-  #areIdsFree({ unwritten }: KnownTable): boolean {
+  #areIdsFree({ changed }: KnownTable): boolean {
     const ids: unknown[] = [];
-    for (const place of unwritten) {
-      const id = place.text === undefined ? place.row?.id : undefined;
+    for (const place of changed) {
+      const id = place.row?.id;
       if (id === undefined || id === place.stored?.id) continue;
       const holder = this.#ids.get(id);
-      if (holder && holder !== place) return false;
-      if (!holder) ids.push(id);
+      if (holder === place) continue;
+      if (holder) return false;
+      ids.push(id);
       this.#ids.set(id, place);
     }
     const taken = "SELECT 1 FROM json_each(?) CROSS JOIN runs ON runs.id = value LIMIT 1";
     return ids.length === 0 || !this.#tables.prepared(taken).get(JSON.stringify(ids));
   }
 
-  #partOf({ name, unwritten }: KnownTable): string {
+  #partOf({ name, changed }: KnownTable): string {
     const rows: string[] = [];
     const removed: string[] = [];
-    for (const place of unwritten) {
-      if (place.text !== undefined) continue;
+    for (const place of changed.splice(0)) {
       place.text = place.row
         ? textOf(name, place.row)
         : JSON.stringify(place.key, Object.keys(TABLES[name].key));
