@@ -46,7 +46,8 @@ async function runDay(items) {
 }
 
 /** What differs from day to day: a run's number, a time, a date, and a hash. */
-const VARYING = /((?<="seq":)\d+|\b1\d{12}\b|\d{4}-\d\d-\d\d|\b\d{8}(?=-\d{4}-)|\b[\da-f]{32}\b)/;
+const VARYING =
+  /((?<="seq":|\["(?:job-\d|publish)",)\d+|\b1\d{12}\b|\d{4}-\d\d-\d\d|\b\d{8}(?=-\d{4}-)|\b[\da-f]{32}\b)/;
 
 /** Turns one value of the first day into a function of the day. */
 function shifted(value, runsADay, days) {

@@ -28,19 +28,23 @@ export interface Migration {
   refilled: string[];
 }
 
-/** What brings a store of this version up to date. `name` is for people. */
+/** `name` is for people. */
+export function refuseNewer(version: number, formats: readonly Format[], name: string): void {
+  if (version <= formats.length) return;
+  throw new UsageError(
+    `${name} was written by a newer kenpin (store version ${version}; this one reads up to ` +
+      `${formats.length}). Upgrade kenpin. The store has not been changed.`,
+  );
+}
+
+/** What brings a store of this version up to date. */
 export function migrationFrom(
   version: number,
   formats: readonly Format[],
   dialect: Dialect,
   name: string,
 ): Migration {
-  if (version > formats.length) {
-    throw new UsageError(
-      `${name} was written by a newer kenpin (store version ${version}; this one reads up to ` +
-        `${formats.length}). Upgrade kenpin. The store has not been changed.`,
-    );
-  }
+  refuseNewer(version, formats, name);
   const statements = formats.slice(version).flatMap((format, index) => {
     const before = formats[version + index - 1] ?? {};
     return [

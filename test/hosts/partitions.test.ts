@@ -132,7 +132,7 @@ test.skipIf(
 
     const ledger = await kenpin(1, "ledger", "list", "--limit", String(2 * ITEMS));
     const runs = await server.admin(
-      "SELECT data::json ->> 'host' AS host, count(*)::int AS runs FROM kenpin.runs GROUP BY 1",
+      "SELECT data::json ->> 7 AS host, count(*)::int AS runs FROM kenpin.runs GROUP BY 1",
       "jobs",
     );
     console.log(

@@ -3,8 +3,9 @@ import { expect } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { disown, saveSteps } from "../../src/store/commands/runs.ts";
 import { FORMATS, withCurrent } from "../../src/store/migrations.ts";
-import { command, count, find, get, StoreError, TABLES } from "../../src/store/store.ts";
-import { increment, onEachStore, put, read, runRow, upTo } from "./stores.ts";
+import { command, count, find, get, rivalsFor, StoreError, TABLES } from "../../src/store/store.ts";
+import { byKey, commandFor, operation, readFor, reading } from "./model.ts";
+import { increment, itemRow, onEachStore, put, read, runRow, stepRow, upTo } from "./stores.ts";
 
 const AWKWARD = [
   "",
@@ -28,60 +29,13 @@ const AWKWARD = [
   `${"é".repeat(9000)}!`,
 ];
 
+const BUSY = { minLength: 16, maxLength: 24 };
+
 const channelsWith = (more) => ({ ...TABLES, channels: { ...TABLES.channels, ...more } });
 const SIZED = channelsWith({
   columns: { size: "integer", note: "text" },
   indexes: { size: { on: ["size"], sparse: true } },
 });
-
-const status = fc.constantFrom("a", "b");
-const key = fc.constantFrom("k1", "k2", "k3", "k4", "k5");
-const where = fc.record(
-  {
-    queue: fc.constant("q"),
-    status,
-    position: fc.constantFrom({ from: 0, to: 20 }, { from: 10.5, to: Number.POSITIVE_INFINITY }),
-  },
-  { requiredKeys: ["queue"] },
-);
-const operation = fc.oneof(
-  fc.record({ put: key, status, rank: fc.nat(3) }),
-  fc.record({ remove: key }),
-  fc.record({ get: key }),
-  fc.record({ count: where }),
-  fc.record({ find: where, way: fc.constantFrom("upBy", "downBy"), limit: fc.constantFrom(undefined, 1, 2) }),
-);
-
-/** Does the operation to a plain map, and returns the command that does it to a store with the reply to expect. */
-function modelled(model, it) {
-  const matching = ({ status, position }) =>
-    [...model.values()].filter(
-      (row) =>
-        (!status || row.status === status) &&
-        (!position || (row.position >= position.from && row.position < position.to)),
-    );
-  const asking = (wanted) => command({ wanted }, ({ wanted }) => wanted);
-  if (it.get) return [asking(get("items", { queue: "q", key: it.get })), model.get(it.get)];
-  if (it.count) return [asking(count("items", it.count)), matching(it.count).length];
-  if (it.find) {
-    const rows = matching(it.find).sort((a, b) => (a.position - b.position) * (it.way === "upBy" ? 1 : -1));
-    return [
-      asking(find("items", it.find, { [it.way]: "position", limit: it.limit })),
-      rows.slice(0, it.limit),
-    ];
-  }
-  if (it.remove) {
-    model.delete(it.remove);
-    return [command({}, (_, changes) => void changes.remove("items", { queue: "q", key: it.remove }))];
-  }
-  model.set(it.put, {
-    queue: "q",
-    key: it.put,
-    status: it.status,
-    position: it.rank * 10 + Number(it.put[1]),
-  });
-  return [put("items", model.get(it.put))];
-}
 
 onEachStore((it) => {
   it("applies commands in the order given, across batches", async ({ store }) => {
@@ -94,7 +48,7 @@ onEachStore((it) => {
   });
 
   it("shows a row to another connection, unchanged, once apply has resolved", async ({ store, other }) => {
-    const row = { job: "daily", seq: 1, name: "検品 '\"", value: { list: [1.5, null, "\0🐈"] } };
+    const row = stepRow("検品 '\"", { value: { list: [1.5, null, "\0🐈"] } });
     await store.apply(put("steps", row));
     expect(await read(other, get("steps", row))).toEqual(row);
   });
@@ -116,6 +70,37 @@ onEachStore((it) => {
     await expect(store.apply(clashing)).rejects.toThrow(StoreError);
     expect(await read(store, count("runs", {}))).toBe(0);
     expect(await store.apply(increment)).toBe(1);
+  });
+
+  it.for([1, 40])(
+    "gives an ID to one run only, among %i commands at once",
+    async (size, { store, other }) => {
+      const claim = (seq, id) =>
+        command({ rivals: rivalsFor(id) }, ({ rivals }, changes) => {
+          if (rivals === 0) changes.put("runs", runRow(seq, { id }));
+          return rivals;
+        });
+      const claimAll = (to, first, idOf) =>
+        Promise.all(upTo(size).map((each) => to.apply(claim(first + each, idOf(each)))));
+      const all = (reply) => upTo(size).map(() => reply);
+      await store.apply(increment);
+      expect(await claimAll(store, 0, (each) => `a${each}`)).toEqual(all(0));
+      expect(await claimAll(store, 100, (each) => `a${each}`)).toEqual(all(1));
+      expect(await claimAll(other, 200, (each) => `a${each}`)).toEqual(all(1));
+      expect(await claimAll(other, 300, (each) => `a${each}`)).toEqual(all(1));
+      expect(await claimAll(other, 400, () => "b")).toEqual([0, ...all(1).slice(1)]);
+      expect(await read(store, count("runs", {}))).toBe(size + 1);
+    },
+  );
+
+  it("finds a row that a search has lately missed, whoever has put it", async ({ store, other }) => {
+    const carried = command({ runs: find("runs", { job: "daily", carry: 1 }) }, ({ runs }) => runs.length);
+    const found = [];
+    for (const [to, carry] of [store, other].flatMap((it) => [null, 1].map((each) => [it, each]))) {
+      await to.apply(put("runs", runRow(1, { carry })));
+      found.push(await store.apply(carried), await store.apply(carried));
+    }
+    expect(found).toEqual([0, 0, 1, 1, 0, 0, 1, 1]);
   });
 
   it("lets a command see what those just before it put and removed", async ({ store }) => {
@@ -149,7 +134,7 @@ onEachStore((it) => {
 
   it("refuses a write once the run has changed hands", async ({ store, other }) => {
     const lease = { job: "daily", seq: 1, owner: "first" };
-    const save = (name) => store.apply(saveSteps(lease, [{ job: "daily", seq: 1, name }]));
+    const save = (name) => store.apply(saveSteps(lease, [stepRow(name)]));
     await store.apply(put("runs", runRow(1, lease)));
     await save("in time");
     await other.apply(disown("first", [lease], { clock: "boot", ms: 0 }));
@@ -171,16 +156,24 @@ onEachStore((it) => {
     other,
   }) => {
     const model = new Map();
-    const batches = fc.asyncProperty(
-      fc.boolean(),
-      fc.array(operation, { maxLength: 12 }),
-      async (isOther, operations) => {
-        const steps = operations.map((each) => modelled(model, each));
-        const replies = await Promise.all(steps.map(([step]) => (isOther ? other : store).apply(step)));
-        expect(replies).toEqual(steps.map(([, expected]) => expected));
-      },
-    );
-    await fc.assert(batches, { seed: 9, numRuns: 300, endOnFailure: true });
+    const turn = fc.record({
+      isOther: fc.constantFrom(false, false, false, true),
+      operations: fc.oneof(
+        fc.array(operation, { maxLength: 12 }),
+        fc.array(byKey, BUSY),
+        fc.array(operation, BUSY),
+      ),
+      query: reading,
+    });
+    const turns = fc.asyncProperty(turn, async ({ isOther, operations, query }) => {
+      const steps = operations.map((each) => commandFor(model, each));
+      const replies = await Promise.all(steps.map(([step]) => (isOther ? other : store).apply(step)));
+      expect(replies).toEqual(steps.map(([, expected]) => expected));
+      const [wanted, expected] = readFor(model, query);
+      expect(await read(store, wanted)).toEqual(expected);
+      expect(await read(other, wanted)).toEqual(expected);
+    });
+    await fc.assert(turns, { seed: 9, numRuns: 500, endOnFailure: true });
   });
 
   it("keeps a limit on rows that do not exist yet, among many connections", async ({ connect }) => {
@@ -209,7 +202,7 @@ onEachStore((it) => {
   });
 
   it("tells any two keys apart, and finds and removes each", async ({ store }) => {
-    const rows = AWKWARD.map((text, position) => ({ queue: "q", key: text, source: text, position }));
+    const rows = AWKWARD.map((text, position) => itemRow(text, { source: text, position }));
     await store.apply(put("items", ...rows));
     expect(
       await read(
@@ -265,7 +258,8 @@ onEachStore((it) => {
     connect,
   }) => {
     const rows = upTo(1500).map((size) => ({ name: `c${size}`, size, note: AWKWARD[size] }));
-    await (await connect()).apply(put("channels", ...rows));
+    const older = await connect();
+    await older.apply(put("channels", ...rows));
     const store = await connect({ formats: withCurrent(FORMATS, SIZED) });
     const found = await store.query({
       bySize: find("channels", { size: 1500 }),
@@ -274,6 +268,7 @@ onEachStore((it) => {
     expect(found).toEqual({ bySize: [rows[1499]], byNote: [rows[16]] });
     await expect(connect()).rejects.toThrow(UsageError);
     await expect(connect()).rejects.toThrow("newer kenpin");
+    await expect(older.apply(increment)).rejects.toThrow("newer kenpin");
   });
 
   it("is left as it was by a migration that fails", async ({ store, connect }) => {

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, test as base, beforeAll, describe } from "vitest";
 import { DatabaseUrl } from "../../src/core/database-url.ts";
+import { SUCCESS } from "../../src/core/outcomes.ts";
 import { openPostgres } from "../../src/store/postgres/store.ts";
 import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { command, get } from "../../src/store/store.ts";
@@ -14,7 +15,48 @@ export const put = (table, ...rows) =>
     for (const row of rows) changes.put(table, row);
   });
 
-export const runRow = (seq, more) => ({ job: "daily", seq, id: `run-${seq}`, identity: null, ...more });
+export const runRow = (seq, more) => ({
+  job: "daily",
+  seq,
+  id: `run-${seq}`,
+  mode: "live",
+  params: {},
+  identity: null,
+  content: null,
+  scope: `scope-${seq}`,
+  date: "2027-01-02",
+  origin: "file",
+  owner: null,
+  ending: SUCCESS,
+  acted: false,
+  carry: null,
+  startedAt: 1000,
+  endedAt: 2000,
+  ...more,
+});
+
+export const stepRow = (name, more) => ({
+  job: "daily",
+  seq: 1,
+  name,
+  position: 1,
+  state: "open",
+  attempts: 1,
+  verified: true,
+  after: 0,
+  order: 0,
+  ...more,
+});
+
+export const itemRow = (key, more) => ({
+  queue: "q",
+  key,
+  status: "waiting",
+  position: 1,
+  fields: {},
+  updatedAt: 1000,
+  ...more,
+});
 
 export const read = async (store, wanted) => (await store.query({ wanted })).wanted;
 
@@ -63,14 +105,17 @@ export function onPostgres(title, define, options) {
   });
 }
 
-/** Defines the same tests for every store. */
-export function onEachStore(define) {
+export function onSqlite(title, define) {
   const inNewFolder = async (use) => {
     const dir = mkdtempSync(join(tmpdir(), "kenpin-test-"));
     await use(join(dir, "kenpin.db"));
     rmSync(dir, { recursive: true });
   };
-  describe("the SQLite store", () =>
-    define(testWith(inNewFolder, (path, options) => openSqlite(path, options?.formats))));
+  describe(title, () => define(testWith(inNewFolder, (path, options) => openSqlite(path, options?.formats))));
+}
+
+/** Defines the same tests for every store. */
+export function onEachStore(define) {
+  onSqlite("the SQLite store", define);
   onPostgres("the PostgreSQL store", define);
 }

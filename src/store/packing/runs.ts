@@ -41,7 +41,9 @@ export const RUNS: Packing<RunRow, Packed> = {
     run.job,
     run.seq,
     run.id,
-    run.identity?.endsWith(run.scope) ? [run.identity.slice(0, -run.scope.length)] : run.identity,
+    run.scope && run.identity?.endsWith(run.scope)
+      ? [run.identity.slice(0, -run.scope.length)]
+      : run.identity,
     run.scope,
     run.date,
     ORIGINS.indexOf(run.origin),

@@ -3,7 +3,7 @@ import { Refused } from "../../core/errors.ts";
 import type { ItemRow } from "../../core/items.ts";
 import { type Decision, load } from "../batch.ts";
 import type { Format } from "../format.ts";
-import { FORMATS } from "../migrations.ts";
+import { FORMATS, refuseNewer } from "../migrations.ts";
 import type { Command, Loaded, Page, Reads, Store, Table } from "../store.ts";
 import { ServerClock } from "./clock.ts";
 import type { Connection } from "./connection.ts";
@@ -61,7 +61,7 @@ export class PostgresStore implements Store {
     this.id = id;
     this.#formats = formats;
     this.#format = formats.at(-1) as Format;
-    this.#writer = new Writer(this.#format, this.#clock);
+    this.#writer = new Writer(this.#format, this.#clock, (found) => refuseNewer(found, formats, url.shownAs));
     this.#link = new Link(url, patience, (connection) => this.#greet(connection));
     this.files = new SharedFiles(this.#link);
   }

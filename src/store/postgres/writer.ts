@@ -9,7 +9,7 @@ import { Draft, Unanswerable } from "./draft.ts";
 import { eachRead, Reading, SNAPSHOT } from "./reading.ts";
 import { commitCall, TAKE_WRITE_LOCK } from "./writing.ts";
 
-const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS} FROM head`, values: [] };
+const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS}, format FROM head`, values: [] };
 
 /** Having needed the lock, a writer goes on taking it until this many batches in a row have met no other writer. */
 const CALM_AFTER = 4;
@@ -30,6 +30,7 @@ export class Writer {
   #id = randomUUID();
   readonly #format: Format;
   readonly #clock: ServerClock;
+  readonly #checkFormat: (version: number) => void;
   /** Rows as they are at `#version`. */
   #known: KnownRows | undefined;
   #version = -1;
@@ -39,7 +40,9 @@ export class Writer {
   /** A commit that was sent, and whose answer has not come. */
   #doubt: { version: number; decisions: Decision[] } | undefined;
 
-  constructor(format: Format, clock: ServerClock) {
+  /** `checkFormat` is told the store's, since a newer kenpin may migrate it at any time. */
+  constructor(format: Format, clock: ServerClock, checkFormat: (version: number) => void) {
+    this.#checkFormat = checkFormat;
     this.#format = format;
     this.#clock = clock;
   }
@@ -147,7 +150,8 @@ export class Writer {
     after: string[] = [],
   ): Promise<boolean> {
     const answers = await connection.run([...before, ...reading.calls(), READ_HEAD, ...after]);
-    const [version, ms] = answers.at(-1 - after.length)?.[0] ?? [];
+    const [version, ms, format] = answers.at(-1 - after.length)?.[0] ?? [];
+    this.#checkFormat(Number(format));
     const hasMoved = Number(version) !== this.#version;
     if (hasMoved) this.#known = undefined;
     this.#version = Number(version);

@@ -1,5 +1,5 @@
 import type { Format, TableFormat } from "../format.ts";
-import { type Dialect, migrationFrom } from "../migrations.ts";
+import { type Dialect, migrationFrom, refuseNewer } from "../migrations.ts";
 import { MAKE_BACKLOG } from "./backlog.ts";
 import { ByKey } from "./by-key.ts";
 import { type Database, transaction } from "./driver.ts";
@@ -10,17 +10,19 @@ const SQLITE: Dialect = {
   indexed: (column) => `"${column}"`,
 };
 
+export function versionOf(database: Database): number {
+  return Number(database.prepare("PRAGMA user_version").get()?.user_version);
+}
+
 export function migrate(database: Database, path: string, formats: readonly Format[]): void {
-  const version = () => Number(database.prepare("PRAGMA user_version").get()?.user_version);
-  const pending = () => migrationFrom(version(), formats, SQLITE, path);
-  if (version() === formats.length) return;
-  // Refuses a newer store before anything is changed.
-  pending();
+  const version = versionOf(database);
+  if (version === formats.length) return;
+  refuseNewer(version, formats, path);
   // Both settings belong to the file. Pruning can only shrink a file that began with auto_vacuum.
   database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
   transaction(database, "IMMEDIATE", () => {
     // Asked again under the write lock: another process may have got here first.
-    const { statements, refilled } = pending();
+    const { statements, refilled } = migrationFrom(versionOf(database), formats, SQLITE, path);
     for (const statement of [...statements, MAKE_BACKLOG]) database.exec(statement);
     for (const table of refilled) {
       const byKey = new ByKey(database, table, formats.at(-1)?.[table] as TableFormat);

@@ -1,7 +1,8 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { Batch, type Decision, load, type Row } from "../batch.ts";
+import type { Format } from "../format.ts";
 import { KnownRows } from "../known-rows.ts";
-import { FORMATS } from "../migrations.ts";
+import { FORMATS, refuseNewer } from "../migrations.ts";
 import {
   type Command,
   DamagedStore,
@@ -13,7 +14,7 @@ import {
 } from "../store.ts";
 import { Backlog, MAY_WAIT } from "./backlog.ts";
 import { connect, type Database, isBusy, isClash, transaction } from "./driver.ts";
-import { migrate } from "./migrations.ts";
+import { migrate, versionOf } from "./migrations.ts";
 import { Overlay } from "./overlay.ts";
 import { SqliteTables } from "./tables.ts";
 
@@ -56,13 +57,14 @@ export async function openSqlite(path: string, formats = FORMATS): Promise<Store
       throw error;
     }
   });
-  return new SqliteStore(database, path);
+  return new SqliteStore(database, path, formats);
 }
 
 /** Commands that arrive in one turn of the event loop share a transaction, and so a sync. */
 class SqliteStore implements Store {
   readonly #database: Database;
   readonly #path: string;
+  readonly #formats: readonly Format[];
   readonly #tables: SqliteTables;
   readonly #backlog: Backlog;
   readonly #queue: Waiting[] = [];
@@ -71,9 +73,10 @@ class SqliteStore implements Store {
   /** What SQLite's count of other connections' commits was when `#known` was last true. */
   #version: unknown;
 
-  constructor(database: Database, path: string) {
+  constructor(database: Database, path: string, formats: readonly Format[]) {
     this.#database = database;
     this.#path = path;
+    this.#formats = formats;
     this.#tables = new SqliteTables(database);
     this.#backlog = new Backlog(this.#tables);
   }
@@ -182,7 +185,10 @@ class SqliteStore implements Store {
   /** Inside a transaction, before `#known` is used. */
   #revalidate(): void {
     const version = this.#tables.version();
-    if (version !== this.#version) this.#known = this.#backlog.read();
+    if (version === this.#version) return;
+    // A newer kenpin may have migrated the store under this one.
+    refuseNewer(versionOf(this.#database), this.#formats, this.#path);
+    this.#known = this.#backlog.read();
     this.#version = version;
   }
 
