@@ -1,3 +1,4 @@
+import { type CheckResult, OWN_CHECK_PASSED } from "../../core/checks/rules.ts";
 import { toMs } from "../../core/duration.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { copyOf, type Json, listOf } from "../../core/json.ts";
@@ -254,14 +255,14 @@ export function masked(secrets: Secrets, { stop, value, checks, metrics, files }
   return {
     stop: secrets.maskStop(stop),
     value: secrets.conceal(value),
-    checks: checks?.map((it) => ({
-      ...it,
-      file: secrets.mask(it.file),
-      expected: secrets.mask(it.expected),
-      found: secrets.mask(it.found),
-    })),
+    checks: checks?.map((it) => (it === OWN_CHECK_PASSED ? it : maskedCheck(secrets, it))),
     metrics,
   };
+}
+
+function maskedCheck(secrets: Secrets, check: CheckResult): CheckResult {
+  const { file, expected, found } = check;
+  return { ...check, file: secrets.mask(file), expected: secrets.mask(expected), found: secrets.mask(found) };
 }
 
 function settle(run: Run, open: StepRow, verdict: Verdict): StepRow {

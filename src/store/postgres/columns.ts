@@ -37,7 +37,7 @@ function escaped(value: string): string {
     value.length > LONGEST_INDEXED
       ? value.slice(0, LONGEST_INDEXED) + createHash("sha256").update(value).digest("hex")
       : value;
-  return text.replace(RESERVED, inOrder) || "\x01";
+  return text.search(RESERVED) < 0 ? text || "\x01" : text.replace(RESERVED, inOrder);
 }
 
 function inOrder(reserved: string): string {

@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import pg from "pg";
 import type { DatabaseUrl } from "../../core/database-url.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
+import { type Answer, Message } from "./message.ts";
 
 const CONNECT_WITHIN_MS = 5000;
 /** A server that owes an answer and says nothing for this long is taken to be cut off. */
@@ -38,8 +39,6 @@ export interface Call {
   sql: string;
   values: readonly string[];
 }
-
-export type Answer = string[][];
 
 /** Trying again on a new connection may work. */
 export class Interrupted extends Error {}
@@ -96,15 +95,18 @@ export class Connection {
   }
 
   /** Resolves to each statement's rows. With `isLong`, no silence is too long. */
-  async run(statements: readonly (string | Call)[], isLong = false): Promise<Answer[]> {
-    const parts = statements.map((it) => (typeof it === "string" ? [it] : this.#execution(it)));
-    const results = [await this.#ask({ text: parts.flat().join(";"), rowMode: "array" }, isLong)].flat();
-    return results.filter(({ command }) => command !== "PREPARE").map(({ rows }) => rows);
+  run(statements: readonly (string | Call)[], isLong = false): Promise<Answer[]> {
+    let text = "";
+    for (const it of statements) text += `${typeof it === "string" ? it : this.#execution(it)};`;
+    return this.#ask(
+      () => new Promise((resolve, reject) => this.#client.query(new Message(text, resolve, reject))),
+      isLong,
+    );
   }
 
   /** One statement, with parameters that may be bytes. */
   async send(text: string, values: unknown[]): Promise<Answer> {
-    return (await this.#ask({ text, values, rowMode: "array" }, false)).rows;
+    return (await this.#ask(() => this.#client.query({ text, values, rowMode: "array" }), false)).rows;
   }
 
   onNotification(hear: (payload: string) => void): void {
@@ -121,11 +123,11 @@ export class Connection {
     this.#client.end().catch(() => {});
   }
 
-  async #ask(query: pg.QueryArrayConfig, isLong: boolean): Promise<pg.QueryArrayResult> {
+  async #ask<T>(query: () => Promise<T>, isLong: boolean): Promise<T> {
     this.askedAt = Date.now();
     this.#socket.ref().setTimeout(isLong ? 0 : SILENCE_MS);
     try {
-      return await this.#client.query(query);
+      return await query();
     } catch (error) {
       this.drop();
       throw error instanceof pg.DatabaseError && !isPassing(error) ? error : interrupted(error);
@@ -135,18 +137,22 @@ export class Connection {
     }
   }
 
-  #execution({ sql, values }: Call): string[] {
+  #execution({ sql, values }: Call): string {
     const known = this.#prepared.get(sql);
     const name = known ?? `s${this.#prepared.size}`;
-    const execute = `EXECUTE ${name}${listed(values.map((value) => `'${value.replaceAll("'", "''")}'`))}`;
-    if (known) return [execute];
+    const execute = `EXECUTE ${name}${listed(values.map(literal))}`;
+    if (known) return execute;
     this.#prepared.set(sql, name);
-    return [`PREPARE ${name}${listed(values.map(() => "text"))} AS ${sql}`, execute];
+    return `PREPARE ${name}${listed(values.map(() => "text"))} AS ${sql};${execute}`;
   }
 }
 
+function literal(text: string): string {
+  return `'${text.includes("'") ? text.replaceAll("'", "''") : text}'`;
+}
+
 function listed(parts: readonly string[]): string {
-  return parts.length > 0 ? `(${parts})` : "";
+  return parts.length > 0 ? `(${parts.join()})` : "";
 }
 
 function isPassing(error: unknown): boolean {

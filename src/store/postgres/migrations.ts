@@ -5,12 +5,13 @@ import { rowIn } from "../packing/text.ts";
 import { SERVER_MS } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { markOf, ordered } from "./reading.ts";
+import { RAISE_VERSION } from "./signatures.ts";
 import { putCall, TAKE_WRITE_LOCK } from "./writing.ts";
 
 const POSTGRES: Dialect = {
   types: { text: 'text COLLATE "C"', integer: "bigint", data: "text" },
-  // Rows change several times soon after they are made. Room in their page spares the indexes.
-  tableOptions: () => "WITH (fillfactor = 85)",
+  // Rows change soon after they are made, runs and steps by the pageful. Room in their page spares the indexes.
+  tableOptions: ({ packed, wide }) => `WITH (fillfactor = ${packed && !wide ? 45 : 85})`,
   indexed: (column, table) => ordered(column, table),
   markOf,
 };
@@ -30,6 +31,12 @@ const OWN_TABLES = [
     queue text COLLATE "C", key text COLLATE "C", until timestamptz NOT NULL, PRIMARY KEY (queue, key)
   )`,
   "CREATE INDEX offers_until ON offers (until)",
+];
+
+/** The new name also fails every commit of a process that still has format 1 open. */
+const OWN_TABLES_OF_FORMAT_2 = [
+  "ALTER TABLE head ADD COLUMN writer text",
+  "ALTER TABLE writers RENAME TO signatures",
 ];
 
 export interface Head {
@@ -75,10 +82,8 @@ export async function migrate(
   const { statements, refilled } = migrationFrom(head?.format ?? 0, formats, POSTGRES, name);
   // A user who was given the schema may not be allowed to make one.
   if (!head) await connection.run(schema?.[0] ? OWN_TABLES : ["CREATE SCHEMA kenpin", ...OWN_TABLES]);
-  await connection.run(
-    [...statements, `UPDATE head SET format = ${formats.length}, version = version + 1`],
-    true,
-  );
+  if ((head?.format ?? 0) < 2) await connection.run(OWN_TABLES_OF_FORMAT_2);
+  await connection.run([...statements, RAISE_VERSION, `UPDATE head SET format = ${formats.length}`], true);
   for (const table of refilled) await refill(connection, table, formats.at(-1)?.[table] as TableFormat);
   await connection.run(["COMMIT"]);
   return (await readHead(connection)) as Head;

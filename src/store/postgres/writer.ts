@@ -7,6 +7,7 @@ import { SERVER_MS, type ServerClock } from "./clock.ts";
 import type { Call, Connection } from "./connection.ts";
 import { Draft, Unanswerable } from "./draft.ts";
 import { eachRead, Reading, SNAPSHOT } from "./reading.ts";
+import { lastCommitOf, RAISE_VERSION, signingOff } from "./signatures.ts";
 import { commitCall, TAKE_WRITE_LOCK } from "./writing.ts";
 
 const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS}, format FROM head`, values: [] };
@@ -34,6 +35,8 @@ export class Writer {
   /** Rows as they are at `#version`. */
   #known: KnownRows | undefined;
   #version = -1;
+  /** The last version that it is known to have made. */
+  #own = -1;
   #wary = 0;
   #idleMs = IDLE_MS;
   #hasSigned = false;
@@ -50,13 +53,14 @@ export class Writer {
   /** After a lost connection, the server may even be another one. */
   forget(): void {
     this.#known = undefined;
-    this.#version = -1;
+    this.#version = this.#own = -1;
   }
 
   /** For when nobody waits for the answer any more. Any later commit shuts the doubtful one out. */
   giveUp(): void {
     if (this.#doubt) this.#id = randomUUID();
     this.#doubt = undefined;
+    this.#own = -1;
   }
 
   /** Decides and commits the first of the commands, and as many more as it can. */
@@ -90,14 +94,8 @@ export class Writer {
     return [];
   }
 
-  /** Takes back this writer's signature, and those of writers that were killed long ago. */
   signOff(connection: Connection): Promise<unknown> | undefined {
-    if (!this.#hasSigned) return undefined;
-    const gone = `id = '${this.#id}' OR at < now() - interval '1 year'`;
-    return connection.run([
-      "SET synchronous_commit = off",
-      `DELETE FROM writers WHERE id IN (SELECT id FROM writers WHERE ${gone} FOR UPDATE SKIP LOCKED)`,
-    ]);
+    return this.#hasSigned ? connection.run(signingOff(this.#id)) : undefined;
   }
 
   /** Resolves to undefined if another writer got in between. */
@@ -170,14 +168,17 @@ export class Writer {
       this.#known = undefined;
       return undefined;
     }
-    this.#version++;
+    this.#own = ++this.#version;
     this.#clock.set(Number(won[0][0]), connection.askedAt);
     return decisions;
   }
 
   #callFor(draft: Draft, version: number, now?: number): Call {
     this.#hasSigned = true;
-    return commitCall({ version, now, writer: this.#id, draft }, this.#format);
+    return commitCall(
+      { version, now, writer: version === this.#own ? undefined : this.#id, draft },
+      this.#format,
+    );
   }
 
   /**
@@ -185,11 +186,7 @@ export class Writer {
    * on its way, so the version is raised first: from then on it cannot happen.
    */
   async #settle(connection: Connection): Promise<Decision[] | undefined> {
-    const answers = await connection.run([
-      TAKE_WRITE_LOCK,
-      "UPDATE head SET version = version + 1",
-      `SELECT version FROM writers WHERE id = '${this.#id}'`,
-    ]);
+    const answers = await connection.run([TAKE_WRITE_LOCK, RAISE_VERSION, lastCommitOf(this.#id)]);
     const doubt = this.#doubt;
     this.#doubt = undefined;
     this.forget();

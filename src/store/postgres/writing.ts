@@ -6,6 +6,7 @@ import { cell, given, joined, type Type, typesOf } from "./columns.ts";
 import type { Call } from "./connection.ts";
 import type { Draft } from "./draft.ts";
 import { CHANNEL } from "./news.ts";
+import { noteLastWriter } from "./signatures.ts";
 
 /** The advisory lock that every writer takes: "kenpin" in ASCII. */
 const WRITE_LOCK = 0x6b656e70696e;
@@ -18,7 +19,8 @@ export interface Commit {
   version: number;
   /** The time that they rest on, unless they were made under the write lock. */
   now: number | undefined;
-  writer: string;
+  /** Unless it made that version itself. */
+  writer: string | undefined;
   draft: Draft;
 }
 
@@ -33,30 +35,38 @@ const SQL = new WeakMap<Format, Map<string, string>>();
  */
 export function commitCall({ version, now, writer, draft }: Commit, format: Format): Call {
   const { writes, newIds } = draft;
-  const values = [String(version), String(now ?? ""), writer, joined([...newIds].map(cell))];
-  const parts: [table: string, isPut: boolean][] = [];
+  const values = [String(version), String(now ?? ""), writer ?? "", joined(Array.from(newIds, cell))];
+  const shape: Shape = { signs: writer !== undefined, hasNewIds: newIds.size > 0, parts: [] };
+  let name = `${shape.signs} ${shape.hasNewIds}`;
   for (const table of [...writes.keys()].sort()) {
-    const changes = [...(writes.get(table)?.keys() ?? [])];
-    const removed = changes.filter(({ row }) => !row).map(({ key }) => key);
-    const put = changes.map(({ row }) => row as Row).filter(Boolean);
+    const removed: Row[] = [];
+    const put: Row[] = [];
+    writes.get(table)?.forEach((_, { key, row }) => void (row ? put.push(row) : removed.push(key)));
     const tableFormat = format[table] as TableFormat;
     if (removed.length > 0) {
-      parts.push([table, false]);
+      shape.parts.push([table, false]);
+      name += `-${table}`;
       values.push(...columnsOf(removed, tableFormat.key));
     }
     if (put.length > 0) {
-      parts.push([table, true]);
+      shape.parts.push([table, true]);
+      name += `+${table}`;
       values.push(...putValues(table, put, tableFormat));
     }
   }
   const known = SQL.get(format) ?? new Map<string, string>();
-  const shape = String(parts);
-  const sql = known.get(shape) ?? commitSql(parts, format);
-  SQL.set(format, known.set(shape, sql));
+  const sql = known.get(name) ?? commitSql(shape, format);
+  SQL.set(format, known.set(name, sql));
   return { sql, values };
 }
 
-function commitSql(parts: readonly [string, boolean][], format: Format): string {
+interface Shape {
+  signs: boolean;
+  hasNewIds: boolean;
+  parts: [table: string, isPut: boolean][];
+}
+
+function commitSql({ signs, hasNewIds, parts }: Shape, format: Format): string {
   const ifWon = "EXISTS (SELECT FROM won)";
   let first = 5;
   const changes = parts.map(([table, isPut], index) => {
@@ -69,16 +79,13 @@ function commitSql(parts: readonly [string, boolean][], format: Format): string 
     (table) => !UNANNOUNCED.includes(table),
   );
   return `WITH won AS (
-      UPDATE head SET version = version + 1
+      UPDATE head SET version = version + 1${signs ? ", writer = $3" : ""}
       WHERE version = $1::bigint
         AND coalesce(abs(${SERVER_MS} - nullif($2, '')::bigint), 0) <= ${CLOCK_TOLERANCE_MS}
-        AND NOT EXISTS (SELECT FROM runs WHERE id = ANY(string_to_array($4, chr(2))))
+        ${hasNewIds ? "AND NOT EXISTS (SELECT FROM runs WHERE id = ANY(string_to_array($4, chr(2))))" : ""}
         AND pg_try_advisory_xact_lock(${WRITE_LOCK})
       RETURNING version
-    ), signed AS (
-      INSERT INTO writers SELECT $3, version, now() FROM won
-      ON CONFLICT (id) DO UPDATE SET version = excluded.version, at = excluded.at
-    ), ${changes}
+    ), ${signs ? `noted AS (${noteLastWriter(ifWon)}),` : ""} ${changes}
     SELECT ${SERVER_MS}${announced.length > 0 ? `, pg_notify('${CHANNEL}', '${announced}')` : ""} FROM won`;
 }
 
@@ -86,8 +93,12 @@ export function putCall(table: string, format: TableFormat, rows: readonly Row[]
   return { sql: putSql(table, format, 1, "true"), values: putValues(table, rows, format) };
 }
 
-function putValues(table: string, rows: readonly Row[], format: TableFormat): string[] {
-  return [...columnsOf(rows, typesOf(format)), joined(rows.map((row) => textOf(table, row)))];
+function putValues(table: string, rows: readonly Row[], { key, columns = {} }: TableFormat): string[] {
+  return [
+    ...columnsOf(rows, key),
+    ...columnsOf(rows, columns),
+    joined(rows.map((row) => textOf(table, row))),
+  ];
 }
 
 function columnsOf(rows: readonly Row[], columns: object): string[] {

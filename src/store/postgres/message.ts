@@ -1,0 +1,39 @@
+import type pg from "pg";
+
+export type Answer = string[][];
+
+/** Statements in one message, and each one's rows as text. The driver's own query takes longer than a short commit. */
+export class Message implements pg.Submittable {
+  readonly #text: string;
+  readonly #resolve: (answers: Answer[]) => void;
+  readonly handleError: (error: Error) => void;
+  readonly #answers: Answer[] = [];
+  #rows: Answer = [];
+
+  constructor(text: string, resolve: (answers: Answer[]) => void, reject: (error: Error) => void) {
+    this.#text = text;
+    this.#resolve = resolve;
+    this.handleError = reject;
+  }
+
+  submit(connection: pg.Connection): void {
+    connection.query(this.#text);
+  }
+
+  handleRowDescription(): void {}
+
+  handleDataRow({ fields }: { fields: string[] }): void {
+    this.#rows.push(fields);
+  }
+
+  handleCommandComplete({ text }: { text: string }): void {
+    if (text !== "PREPARE") this.#answers.push(this.#rows);
+    this.#rows = [];
+  }
+
+  handleEmptyQuery(): void {}
+
+  handleReadyForQuery(): void {
+    this.#resolve(this.#answers);
+  }
+}
