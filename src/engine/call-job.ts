@@ -72,7 +72,7 @@ export async function callJob(
   const called = await beating(caller, errand.setting, async () => {
     if (job.queue) return (await import("./queue/take.ts")).takeItems(errand);
     if (job.fill) return (await import("./queue/fill.ts")).fillStock(errand);
-    return runOnce(errand, options.again === true);
+    return await runOnce(errand, options.again === true);
   });
   const upkeep = errand.subject.mode === "live" && upkeepIfDue(caller.session);
   if (upkeep) await upkeep;

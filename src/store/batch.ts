@@ -1,3 +1,4 @@
+import { listed } from "../core/json.ts";
 import type { KnownRows, KnownTable, Place } from "./known-rows.ts";
 import type { Changes, Command, Count, Find, Loaded, Read, Reads, Table } from "./store.ts";
 
@@ -97,7 +98,7 @@ function answered<R extends Reads>(reads: R, answer: (read: Read) => unknown): L
   const loaded: Record<string, unknown> = {};
   for (const name in reads) {
     const read = reads[name];
-    loaded[name] = read && (isList(read) ? read.map(answer) : answer(read));
+    loaded[name] = read && (isList(read) ? listed(read, answer) : answer(read));
   }
   return loaded as Loaded<R>;
 }

@@ -33,10 +33,12 @@ export class KnownTable {
   readonly #second: string | undefined;
   readonly #last: string;
   #root: Branch = new Map();
-  readonly #latest: { first: unknown; second: unknown; branch: Branch | undefined } = {
-    first: undefined,
-    second: undefined,
-    branch: undefined,
+  /** A command puts the rows that it has just read, and most read the same job, lock and queue. */
+  readonly #latest: { first: unknown; second: unknown; last: unknown; place: Place | undefined } = {
+    first: null,
+    second: null,
+    last: null,
+    place: undefined,
   };
   /** Oldest first. */
   #places: Place[] = [];
@@ -54,20 +56,21 @@ export class KnownTable {
   placeOf(key: Row): Place {
     const first = this.#first && key[this.#first];
     const second = this.#second && key[this.#second];
+    const last = key[this.#last];
     const latest = this.#latest;
-    if (first !== latest.first || second !== latest.second || !latest.branch) {
-      latest.first = first;
-      latest.second = second;
-      latest.branch = branchIn(branchIn(this.#root, first), second);
-    }
-    const { branch } = latest;
-    const part = key[this.#last];
-    let place = branch.get(part) as Place | undefined;
+    const near = first === latest.first && second === latest.second ? latest.place : undefined;
+    if (near && last === latest.last) return near;
+    const branch = near ? near.branch : branchIn(branchIn(this.#root, first), second);
+    let place = branch.get(last) as Place | undefined;
     if (!place) {
       place = { key, row: undefined, stored: undefined, isUnwritten: false, text: undefined, branch };
-      branch.set(part, place);
+      branch.set(last, place);
       this.#places.push(place);
     }
+    latest.first = first;
+    latest.second = second;
+    latest.last = last;
+    latest.place = place;
     return place;
   }
 
@@ -121,13 +124,13 @@ export class KnownTable {
   thin(): void {
     const places = this.#places;
     if (this.unwritten.length > 0) return;
+    this.#latest.place = undefined;
     if (READ_AGAIN.has(this.name)) {
       if (places.length <= MOST_ROWS_KEPT) return;
       for (const { branch, key } of places.splice(0, places.length - MOST_ROWS_KEPT))
         branch.delete(key[this.#last]);
     } else if (places.length > 0) {
       this.#root = new Map();
-      this.#latest.branch = undefined;
       this.#places = [];
     }
   }

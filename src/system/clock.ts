@@ -58,3 +58,8 @@ export function awakeNow(): AwakeTime {
   }
   return { ...counted };
 }
+
+/** A steady clock. The first use of `performance` would load a module, which takes as long as thirty short steps. */
+export function uptimeMs(): number {
+  return process.uptime() * 1000;
+}

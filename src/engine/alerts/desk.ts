@@ -2,6 +2,7 @@ import type { AlertRow, Watch } from "../../core/alerts/state.ts";
 import { messageOf } from "../../core/errors.ts";
 import { isFinished, type Outcome } from "../../core/outcomes.ts";
 import { find } from "../../store/store.ts";
+import { uptimeMs } from "../../system/clock.ts";
 import type { JobDefinition } from "../definition.ts";
 import type { Listener } from "../events.ts";
 import type { Session } from "../session.ts";
@@ -47,7 +48,7 @@ export class Desk {
 
   /** Whether it is time for what is done once a minute, however many calls or ticks there are. */
   takeTurn(whose: "call" | "tick"): boolean {
-    const now = process.uptime() * 1000;
+    const now = uptimeMs();
     if (now - this.#turnAt[whose] < LOOK_EVERY_MS) return false;
     this.#turnAt[whose] = now;
     return true;

@@ -7,7 +7,7 @@ import type { RunRecord } from "../../core/record.ts";
 import type { Claimant } from "../../store/commands/claim.ts";
 import { noteFlow } from "../../store/commands/items.ts";
 import type { Blocked } from "../../store/commands/locks.ts";
-import { pause } from "../../system/clock.ts";
+import { pause, uptimeMs } from "../../system/clock.ts";
 import { type Called, callOther, type Errand } from "../call-job.ts";
 import { draftRun } from "../identity.ts";
 import { lockedOut } from "../locks.ts";
@@ -50,7 +50,7 @@ class Taker {
   #isHeld = false;
   /** What kept it from starting the next run. */
   #stop: Ending | undefined;
-  #progressAt = performance.now();
+  #progressAt = uptimeMs();
 
   constructor(errand: Errand, most: number | undefined) {
     this.#errand = errand;
@@ -166,7 +166,7 @@ class Taker {
       if (record?.outcome === "held") line.passOver(item?.key ?? "");
       if (!record || leavesItsPlace(record)) this.#count(-1);
       if (!item) return;
-      if (performance.now() - this.#progressAt > PROGRESS_EVERY_MS) await this.#tellProgress();
+      if (uptimeMs() - this.#progressAt > PROGRESS_EVERY_MS) await this.#tellProgress();
     }
   }
 
@@ -178,7 +178,7 @@ class Taker {
 
   async #tellProgress(): Promise<void> {
     const { caller, subject } = this.#errand;
-    this.#progressAt = performance.now();
+    this.#progressAt = uptimeMs();
     if (subject.mode === "test") return;
     const left = Math.min(
       this.#left,
@@ -220,7 +220,7 @@ class Taker {
       if (claim.kind === "item_gone") return undefined;
       if (claim.kind === "claimed" || claim.kind === "finished" || claim.kind === "elsewhere") {
         this.#hasHadSlot = true;
-        return caller.follow(claim, subject, {
+        return await caller.follow(claim, subject, {
           // A run that is taken up on a later day keeps its own date.
           setting: claim.run.date === draft.date ? this.#setting : await caller.settingOf(claim.run),
           locks: this.#claimant.locks,

@@ -14,7 +14,7 @@ import { abandon } from "../recover.ts";
 import type { Setting } from "../setting.ts";
 import { writeViews } from "../views.ts";
 import { Run } from "./run.ts";
-import { heedStops } from "./stops.ts";
+import { heedStops, ignoreStops } from "./stops.ts";
 import { faultOf, walkJob } from "./walk.ts";
 
 export interface Plan {
@@ -39,7 +39,6 @@ export async function execute(
   const { setting } = plan;
   let run: Run | undefined;
   let record: RunRecord;
-  let stopHeeding: (() => void) | undefined;
   const staysAwake = caller.job.keepAwake !== false;
   if (staysAwake) keepAwake();
   try {
@@ -48,13 +47,18 @@ export async function execute(
     run = new Run(caller, setting, stored, created);
     run.journal.foreseen = opened;
     run.maySend = !(plan.isEarlier && caller.job.attached);
-    stopHeeding = heedStops(run);
+    heedStops(run);
     caller.onRun?.();
     caller.emit?.({ type: "run_began", job: row.job, runId: row.id, resumed: !created, item: row.item?.key });
     const isBare = created && !(row.item?.hasFiles || row.fill || setting.inputs || setting.queue?.onStatus);
     if (!isBare) run.journal.withdrawForeseen();
     if (setting.queue?.onStatus) await tellMirror(caller, setting);
-    const worked: Worked = await (isBare ? walkJob(run, true) : work(run, created, plan)).catch(asFault);
+    let worked: Worked;
+    try {
+      worked = await (isBare ? walkJob(run, true) : work(run, created, plan));
+    } catch (error) {
+      worked = { end: faultOf(error, "kenpin could not go on") };
+    }
     run.end();
     const isLingering = run.stragglers.length > 0;
     const closing = run.journal.apply(endRun(run.journal.lease, closingOf(run, worked, plan.locks)));
@@ -65,15 +69,11 @@ export async function execute(
     await whenStragglersEnd(caller, run, () => abandon(session, row));
     throw error;
   } finally {
-    stopHeeding?.();
+    if (run) ignoreStops(run);
     if (staysAwake) allowSleep();
   }
   if (setting.queue?.onStatus) await tellMirror(caller, setting);
   return caller.ended(record);
-}
-
-function asFault(error: unknown): Worked {
-  return { end: faultOf(error, "kenpin could not go on") };
 }
 
 function withExitCode({ caller }: Run, end: Ending): Ending {

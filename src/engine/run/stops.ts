@@ -43,16 +43,25 @@ class Lookout {
 
 const lookouts = new WeakMap<Session, Lookout>();
 
-/** Interrupts a run when its call is stopped or it is cancelled, until the function that this returns is called. */
-export function heedStops(run: Run): () => void {
+function lookoutOf(session: Session): Lookout {
+  let lookout = lookouts.get(session);
+  if (!lookout) {
+    lookout = new Lookout(session);
+    lookouts.set(session, lookout);
+  }
+  return lookout;
+}
+
+/** Interrupts a run when its call is stopped or it is cancelled, until `ignoreStops`. */
+export function heedStops(run: Run): void {
   const { session, patience } = run.caller;
-  const lookout = lookouts.get(session) ?? new Lookout(session);
-  lookouts.set(session, lookout);
-  lookout.add(run);
+  lookoutOf(session).add(run);
   patience.signal?.addEventListener("abort", run.interrupt);
   if (patience.signal?.aborted) run.interrupt();
-  return () => {
-    lookout.runs.delete(run);
-    patience.signal?.removeEventListener("abort", run.interrupt);
-  };
+}
+
+export function ignoreStops(run: Run): void {
+  const { session, patience } = run.caller;
+  lookoutOf(session).runs.delete(run);
+  patience.signal?.removeEventListener("abort", run.interrupt);
 }

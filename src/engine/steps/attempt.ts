@@ -1,6 +1,6 @@
 import { formatDuration } from "../../core/duration.ts";
 import { type Ending, ending } from "../../core/outcomes.ts";
-import { after } from "../../system/clock.ts";
+import { after, uptimeMs } from "../../system/clock.ts";
 import type { StepContext } from "../definition.ts";
 import type { Run } from "../run/run.ts";
 
@@ -25,7 +25,7 @@ export class Attempt implements StepContext {
   readonly #run: Run;
   readonly #step: string;
   readonly #timeoutMs: number;
-  readonly #began = performance.now();
+  readonly #began = uptimeMs();
   #timer: NodeJS.Timeout | undefined;
   #ended = false;
   #controller: AbortController | undefined;
@@ -89,7 +89,7 @@ export class Attempt implements StepContext {
   // Only work that waits can be timed out, and a timer costs as much as the rest of a short step.
   #startTimer(): void {
     if (this.#ended) return;
-    this.#timer ??= after(Math.max(0, this.#timeoutMs - (performance.now() - this.#began)), () =>
+    this.#timer ??= after(Math.max(0, this.#timeoutMs - (uptimeMs() - this.#began)), () =>
       this.abort(ending("TIMED_OUT", `It did not end within ${formatDuration(this.#timeoutMs)}.`)),
     );
   }

@@ -1,4 +1,5 @@
-import type { Holder, LockKey, LockRow } from "../../core/rows.ts";
+import { listed } from "../../core/json.ts";
+import type { Holder, LockKey, LockRow, RunRow } from "../../core/rows.ts";
 import { type Changes, command, get } from "../store.ts";
 
 export interface LockWish extends LockKey {
@@ -16,7 +17,7 @@ export interface Blocked {
 type Loaded = readonly (LockRow | undefined)[];
 
 export function readLocks(locks: readonly LockKey[]) {
-  return locks.map((lock) => get("locks", lock));
+  return listed(locks, (lock) => get("locks", lock));
 }
 
 /** What stands in the way of taking all of these locks. Named locks held by `family` runs do not. */
@@ -25,8 +26,10 @@ export function blockerOf(
   rows: Loaded,
   family: readonly string[],
 ): Blocked | undefined {
-  for (const [index, { kind, name, capacity }] of wishes.entries()) {
-    const all = rows[index]?.holders ?? [];
+  for (let index = 0; index < wishes.length; index++) {
+    const { kind, name, capacity } = wishes[index] as LockWish;
+    const all = rows[index]?.holders;
+    if (!all || all.length < capacity) continue;
     const holders = kind === "job" ? all : all.filter(({ runId }) => !family.includes(runId));
     const [holder] = holders;
     if (holder && holders.length >= capacity) return { lock: { kind, name }, holder };
@@ -35,21 +38,42 @@ export function blockerOf(
 }
 
 export function addHolder(changes: Changes, locks: readonly LockKey[], rows: Loaded, holder: Holder): void {
-  locks.forEach(({ kind, name }, index) => {
-    changes.put("locks", { kind, name, holders: rows[index]?.holders.concat([holder]) ?? [holder] });
-  });
+  for (let index = 0; index < locks.length; index++) {
+    const { kind, name } = locks[index] as LockKey;
+    const held = rows[index]?.holders;
+    changes.put("locks", { kind, name, holders: held ? held.toSpliced(held.length, 0, holder) : [holder] });
+  }
 }
 
 export function removeHolders(changes: Changes, rows: Loaded, leaves: (holder: Holder) => boolean): void {
-  for (const row of rows) {
+  for (const row of rows)
+    if (row)
+      leave(
+        changes,
+        row,
+        row.holders.filter((holder) => !leaves(holder)),
+      );
+}
+
+/** A run holds a lock once, or once for each of its steps that takes it. */
+export function removeRun(changes: Changes, rows: Loaded, { seq, id }: RunRow, owner: string): void {
+  for (let lock = 0; lock < rows.length; lock++) {
+    const row = rows[lock];
     if (!row) continue;
     let { holders } = row;
-    for (let index = holders.length - 1; index >= 0; index--)
-      if (leaves(holders[index] as Holder)) holders = holders.toSpliced(index, 1);
-    if (holders === row.holders) continue;
-    if (holders.length > 0) changes.put("locks", { ...row, holders });
-    else changes.remove("locks", row);
+    for (let index = holders.length - 1; index >= 0; index--) {
+      const holder = holders[index] as Holder;
+      if (holder.seq === seq && holder.runId === id && holder.owner === owner)
+        holders = holders.toSpliced(index, 1);
+    }
+    leave(changes, row, holders);
   }
+}
+
+function leave(changes: Changes, row: LockRow, holders: LockRow["holders"]): void {
+  if (holders.length === row.holders.length) return;
+  if (holders.length > 0) changes.put("locks", { kind: row.kind, name: row.name, holders });
+  else changes.remove("locks", row);
 }
 
 /** Takes all of the locks or none, so that two takers cannot each wait for the other. */

@@ -1,4 +1,4 @@
-import type { ItemRow } from "../../core/items.ts";
+import { type ItemRow, USUAL_FLOW } from "../../core/items.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Others, type Packing, unlessBlank } from "./packing.ts";
 
@@ -12,12 +12,21 @@ type Packed = [
   status: string,
   fields: JsonObject,
   updatedAt: number,
-  state: NonNullable<ItemRow["state"]> | 0,
-  from: string | 0,
-  run: [job: string, seq: number, id: string] | 0,
-  results: NonNullable<ItemRow["results"]> | 0,
+  state: number,
+  /** 1 for the usual one. */
+  from: string | 0 | 1,
+  job: string | 0,
+  seq: number,
+  runId: string | 0,
+  /** Text where only the job of its run has one. */
+  results: Results | Result | 0,
   others: Others<ItemRow, Listed> | 0,
 ];
+
+type Results = NonNullable<ItemRow["results"]>;
+type Result = "done" | "failed";
+
+const STATES: readonly ItemRow["state"][] = [undefined, "waiting", "taken", "done", "failed", "needs_review"];
 
 export const ITEMS: Packing<ItemRow, Packed> = {
   pack: (item) => [
@@ -27,10 +36,12 @@ export const ITEMS: Packing<ItemRow, Packed> = {
     item.status,
     item.fields,
     item.updatedAt,
-    item.state ?? 0,
-    item.from ?? 0,
-    item.run ? [item.run.job, item.run.seq, item.run.id] : 0,
-    item.results ?? 0,
+    STATES.indexOf(item.state),
+    item.from === USUAL_FLOW.from ? 1 : (item.from ?? 0),
+    item.run ? item.run.job : 0,
+    item.run ? item.run.seq : 0,
+    item.run ? item.run.id : 0,
+    item.results ? packResults(item.results, item.run?.job) : 0,
     unlessBlank({
       step: item.step,
       reason: item.reason,
@@ -43,7 +54,10 @@ export const ITEMS: Packing<ItemRow, Packed> = {
     }),
   ],
 
-  unpack([queue, key, position, status, fields, updatedAt, state, from, run, results, others]) {
+  // By place, since a page of items is read before V8 has made destructuring cheap.
+  unpack(packed) {
+    const { 0: queue, 1: key, 2: position, 3: status, 4: fields, 5: updatedAt, 6: state, 7: from } = packed;
+    const { 8: job, 9: seq, 10: id, 11: results, 12: others } = packed;
     const item: ItemRow = {
       queue,
       key,
@@ -51,13 +65,22 @@ export const ITEMS: Packing<ItemRow, Packed> = {
       status,
       fields,
       updatedAt,
-      state: state || undefined,
-      from: from === 0 ? undefined : from,
-      run: run ? { job: run[0], seq: run[1], id: run[2] } : undefined,
-      results: results || undefined,
+      state: STATES[state],
+      from: from === 1 ? USUAL_FLOW.from : from === 0 ? undefined : from,
+      run: job === 0 ? undefined : { job, seq, id: id as string },
+      results: typeof results === "string" ? { [job]: results } : results || undefined,
       step: undefined,
       reason: undefined,
     };
     return others ? Object.assign(item, others) : item;
   },
 };
+
+function packResults(results: Results, own: string | undefined): Results | Result {
+  let result: Result | null | undefined;
+  for (const job in results) {
+    if (job !== own) return results;
+    result = results[job];
+  }
+  return result ?? results;
+}

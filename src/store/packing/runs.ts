@@ -41,9 +41,7 @@ export const RUNS: Packing<RunRow, Packed> = {
     run.job,
     run.seq,
     run.id,
-    run.scope && run.identity?.endsWith(run.scope)
-      ? [run.identity.slice(0, -run.scope.length)]
-      : run.identity,
+    run.identity && packIdentity(run.identity, run.scope),
     run.scope,
     run.date,
     ORIGINS.indexOf(run.origin),
@@ -103,6 +101,11 @@ export const RUNS: Packing<RunRow, Packed> = {
     return Object.assign(run, others);
   },
 };
+
+function packIdentity(identity: string, scope: string): string | [string] {
+  const before = identity.length - scope.length;
+  return before >= 0 && identity.slice(before) === scope ? [identity.slice(0, before)] : identity;
+}
 
 function packItem({ queue, key, fields, flow, hasFiles, paced, edited }: RunItem): PackedItem {
   return [

@@ -12,7 +12,8 @@ export const MAY_WAIT: ReadonlySet<Table> = new Set(["jobs", "runs", "steps", "l
 /** Every other process that reads the store reads these first. */
 const MOST_ROWS = 3000;
 
-type Entry = [table: Table, rows: (Row | unknown[])[], removed: Row[]][];
+/** A table's name, then its rows, and so on. A removed row is its key, after a null. The brackets are not stored. */
+type Entry = (Table | Row | unknown[] | null)[];
 
 /**
  * Rows that are committed, but not yet in their tables. A busy batch is stored as one entry here, which touches few
@@ -44,11 +45,16 @@ export class Backlog {
     this.#rows = 0;
     this.#isOwn = false;
     for (const { data } of this.#tables.prepared("SELECT data FROM backlog ORDER BY serial").all()) {
-      for (const [name, rows, removed] of JSON.parse(data as string) as Entry) {
-        const table = known.of(name);
-        for (const row of rows.map((it) => rowFrom(name, it))) table.change(table.placeOf(row), row);
-        for (const key of removed) table.change(table.placeOf(key), null);
-        this.#rows += rows.length + removed.length;
+      let table = known.of("jobs");
+      let isRemoved = false;
+      for (const part of JSON.parse(`[${data}]`) as Entry) {
+        if (typeof part === "string") table = known.of(part);
+        else if (part) {
+          const row = rowFrom(table.name, part);
+          table.change(table.placeOf(row), isRemoved ? null : row);
+          this.#rows++;
+        }
+        isRemoved = part === null;
       }
     }
     return known;
@@ -60,9 +66,9 @@ export class Backlog {
     // A search has brought its table up to date, and an earlier entry would now undo that.
     for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
     if (!this.#areIdsFree(known.of("runs"))) return false;
-    const before = this.#rows;
-    const parts = [...MAY_WAIT].map((name) => this.#partOf(known.of(name)));
-    if (this.#rows > before) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(`[${parts}]`);
+    const parts: string[] = [];
+    for (const name of MAY_WAIT) this.#addTo(parts, known.of(name));
+    if (parts.length > 0) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(parts.join());
     return true;
   }
 
@@ -96,16 +102,16 @@ export class Backlog {
     return ids.length === 0 || !this.#tables.prepared(taken).get(JSON.stringify(ids));
   }
 
-  #partOf({ name, changed }: KnownTable): string {
-    const rows: string[] = [];
-    const removed: string[] = [];
-    for (const place of changed.splice(0)) {
+  #addTo(parts: string[], { name, changed }: KnownTable): void {
+    if (changed.length > 0) parts.push(`"${name}"`);
+    for (let index = 0; index < changed.length; index++) {
+      const place = changed[index] as Place;
       place.text = place.row
         ? textOf(name, place.row)
-        : JSON.stringify(place.key, Object.keys(TABLES[name].key));
-      (place.row ? rows : removed).push(place.text);
+        : `null,${JSON.stringify(place.key, Object.keys(TABLES[name].key))}`;
+      parts.push(place.text);
     }
-    this.#rows += rows.length + removed.length;
-    return `["${name}",[${rows}],[${removed}]]`;
+    this.#rows += changed.length;
+    changed.length = 0;
   }
 }

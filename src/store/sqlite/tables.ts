@@ -2,7 +2,7 @@ import type { Row, Tables } from "../batch.ts";
 import { type Format, indexName } from "../format.ts";
 import type { Place } from "../known-rows.ts";
 import { isRange } from "../matching.ts";
-import { rowIn } from "../packing/text.ts";
+import { rowFrom, rowIn } from "../packing/text.ts";
 import { type Count, type Find, TABLES, type Table } from "../store.ts";
 import { ByKey } from "./by-key.ts";
 import type { Database, Statement } from "./driver.ts";
@@ -29,15 +29,22 @@ export class SqliteTables implements Tables {
     return this.#of(table).get(key);
   }
 
-  find({ table, where, downBy, upBy, limit, containing }: Find): Row[] {
+  find({ table, where, downBy, upBy, limit, containing, isAhead }: Find): Row[] {
     let { sql, values } = conditions(table, where);
     if (containing !== undefined) {
       sql += `${values.length > 0 ? " AND" : " WHERE"} data LIKE ? ESCAPE '!'`;
       values.push(`%${containing.replace(/[!%_]/g, "!$&")}%`);
     }
     const order = downBy ? ` ORDER BY "${downBy}" DESC` : upBy ? ` ORDER BY "${upBy}"` : "";
-    const statement = this.prepared(`SELECT data FROM ${table}${sql}${order} LIMIT ${limit ?? -1}`);
-    return statement.all(...values).map(({ data }) => rowIn(table, data as string));
+    const select = `SELECT data FROM ${table}${sql}${order} LIMIT ?`;
+    values.push(limit ?? -1);
+    if (!isAhead)
+      return this.prepared(select)
+        .all(...values)
+        .map(({ data }) => rowIn(table, data as string));
+    // One text for a page costs half as much as an object for each row.
+    const page = this.prepared(`SELECT group_concat(data) AS rows FROM (${select})`).get(...values);
+    return (JSON.parse(`[${page?.rows ?? ""}]`) as Row[]).map((row) => rowFrom(table, row));
   }
 
   count({ table, where }: Count): number {
