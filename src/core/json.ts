@@ -61,14 +61,6 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(entries) as T;
 }
 
-/** Like `map`, whose result V8 lays out differently once it is optimised, so that all who read it must start over. */
-export function listed<From, To>(list: readonly From[], change: (value: From) => To): To[] {
-  if (list.length === 0) return [];
-  const changed = [change(list[0] as From)];
-  for (let index = 1; index < list.length; index++) changed.push(change(list[index] as From));
-  return changed;
-}
-
 export function listOf<T>(value: T | readonly T[] | undefined): readonly T[] {
   if (value === undefined) return [];
   return Array.isArray(value) ? value : [value as T];

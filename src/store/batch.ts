@@ -1,4 +1,3 @@
-import { listed } from "../core/json.ts";
 import type { KnownRows, KnownTable, Place } from "./known-rows.ts";
 import type { Changes, Command, Count, Find, Loaded, Read, Reads, Table } from "./store.ts";
 
@@ -95,12 +94,18 @@ export function load<R extends Reads>(source: Source, reads: R): Loaded<R> {
 }
 
 function answered<R extends Reads>(reads: R, answer: (read: Read) => unknown): Loaded<R> {
-  const loaded: Record<string, unknown> = {};
+  const loaded: Record<string, unknown> = { ...reads };
   for (const name in reads) {
     const read = reads[name];
-    loaded[name] = read && (isList(read) ? listed(read, answer) : answer(read));
+    if (read) loaded[name] = isList(read) ? eachAnswered(read, answer) : answer(read);
   }
   return loaded as Loaded<R>;
+}
+
+function eachAnswered(reads: readonly Read[], answer: (read: Read) => unknown): unknown[] {
+  const answers: unknown[] = [];
+  for (let index = 0; index < reads.length; index++) answers[index] = answer(reads[index] as Read);
+  return answers;
 }
 
 /** The changes of one command at a time, held back until it has returned. */

@@ -38,7 +38,7 @@ onHosts("alerts among hosts", (test) => {
     await b.kenpin("monitor");
     expect(statuses(b, "phone")).toEqual([]);
 
-    await sql(url, "UPDATE kenpin.locks SET data = jsonb_set(data::jsonb, '{2,0,4}', '0')");
+    await sql(url, "UPDATE kenpin.locks SET data = jsonb_set(data::jsonb, '{2,0,5}', '0')");
     await b.kenpin("monitor");
     expect(statuses(b, "phone")).toContain("COMMAND_FAILED");
   });

@@ -7,6 +7,7 @@ import { rowIn, textOf } from "../../src/store/packing/text.ts";
 
 const text = fc.constantFrom("", "0", "a", "ab", "検品 \"'\0");
 const whole = fc.constantFrom(0, 1, 7, 1_800_000_000_000);
+const either = fc.constantFrom("", "a");
 const yes = fc.constant(true);
 const orNull = (it) => fc.option(it);
 const json = fc.constantFrom(null, 0, 1, "", false, [], [0], {}, { list: [1.5, null] });
@@ -65,7 +66,7 @@ const ROWS = {
         endedAt: whole,
       },
       checks: few(fc.oneof(check, fc.constant(OWN_CHECK_PASSED))),
-      stage: fc.constantFrom("generated", "validated"),
+      stage: fc.constantFrom("generated", "quality"),
     },
   ),
   items: shaped(
@@ -80,8 +81,11 @@ const ROWS = {
   locks: shaped({
     kind: fc.constantFrom("job", "call"),
     name: text,
-    holders: few(
-      shaped({ job: text, seq: whole, runId: text, owner: text, since: whole }, { scope: text, step: text }),
+    holders: fc.array(
+      shaped(
+        { job: either, seq: whole, runId: text, owner: either, since: whole },
+        { scope: text, step: either },
+      ),
     ),
   }),
 };

@@ -1,6 +1,5 @@
-import { listed } from "../../core/json.ts";
 import type { Holder, LockKey, LockRow, RunRow } from "../../core/rows.ts";
-import { type Changes, command, get } from "../store.ts";
+import { type Changes, command, type Get, get } from "../store.ts";
 
 export interface LockWish extends LockKey {
   /** Holders at once. */
@@ -17,7 +16,10 @@ export interface Blocked {
 type Loaded = readonly (LockRow | undefined)[];
 
 export function readLocks(locks: readonly LockKey[]) {
-  return listed(locks, (lock) => get("locks", lock));
+  // V8 lays out the result of `map` differently once it is optimised, and all that read it must then be optimised again.
+  const reads: Get<"locks">[] = [];
+  for (let index = 0; index < locks.length; index++) reads[index] = get("locks", locks[index] as LockKey);
+  return reads;
 }
 
 /** What stands in the way of taking all of these locks. Named locks held by `family` runs do not. */

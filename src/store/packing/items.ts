@@ -1,6 +1,6 @@
 import { type ItemRow, USUAL_FLOW } from "../../core/items.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { type Others, type Packing, unlessBlank } from "./packing.ts";
+import { type Instant, type Others, type Packing, unlessBlank } from "./packing.ts";
 
 type Listed =
   "queue" | "key" | "position" | "status" | "fields" | "updatedAt" | "state" | "from" | "run" | "results";
@@ -11,7 +11,7 @@ type Packed = [
   position: number,
   status: string,
   fields: JsonObject,
-  updatedAt: number,
+  updatedAt: Instant,
   state: number,
   /** 1 for the usual one. */
   from: string | 0 | 1,
@@ -35,7 +35,7 @@ export const ITEMS: Packing<ItemRow, Packed> = {
     item.position,
     item.status,
     item.fields,
-    item.updatedAt,
+    `${item.updatedAt}`,
     STATES.indexOf(item.state),
     item.from === USUAL_FLOW.from ? 1 : (item.from ?? 0),
     item.run ? item.run.job : 0,
@@ -64,7 +64,7 @@ export const ITEMS: Packing<ItemRow, Packed> = {
       position,
       status,
       fields,
-      updatedAt,
+      updatedAt: Number(updatedAt),
       state: STATES[state],
       from: from === 1 ? USUAL_FLOW.from : from === 0 ? undefined : from,
       run: job === 0 ? undefined : { job, seq, id: id as string },

@@ -2,28 +2,33 @@ import type { Holder, LockRow } from "../../core/rows.ts";
 import type { Packing } from "./packing.ts";
 
 type Packed = [kind: LockRow["kind"], name: string, holders: PackedHolder[]];
-type PackedHolder = [
-  job: string,
-  seq: number,
-  runId: string,
-  owner: string,
-  since: number,
-  scope: string | 0,
-  step: string | 0,
-];
+type Own = [seq: number, runId: string, scope: string | 0];
+/** The second part is left out where it is that of the holder before. */
+type PackedHolder = Own | [...Own, job: string, owner: string, since: number, step: string | 0];
 
 export const LOCKS: Packing<LockRow, Packed> = {
   pack: ({ kind, name, holders }) => [kind, name, holders.map(packHolder)],
-  unpack: ([kind, name, holders]) => ({ kind, name, holders: holders.map(unpackHolder) }),
+
+  unpack([kind, name, packed]) {
+    const holders: Holder[] = [];
+    for (const holder of packed) holders.push(unpackHolder(holder, holders.at(-1) as Holder));
+    return { kind, name, holders };
+  },
 };
 
-function packHolder({ job, seq, runId, owner, since, scope, step }: Holder): PackedHolder {
-  return [job, seq, runId, owner, since, scope ?? 0, step ?? 0];
+function packHolder(holder: Holder, index: number, all: readonly Holder[]): PackedHolder {
+  const { job, seq, runId, owner, since, scope, step } = holder;
+  const before = index > 0 ? all[index - 1] : undefined;
+  const isAlike =
+    before?.job === job && before.owner === owner && before.since === since && before.step === step;
+  return isAlike ? [seq, runId, scope ?? 0] : [seq, runId, scope ?? 0, job, owner, since, step ?? 0];
 }
 
-function unpackHolder([job, seq, runId, owner, since, scope, step]: PackedHolder): {
-  [Field in keyof Required<Holder>]: Holder[Field];
-} {
+function unpackHolder(
+  [seq, runId, scope, ...more]: PackedHolder,
+  before: Holder,
+): { [Field in keyof Required<Holder>]: Holder[Field] } {
+  const [job = before.job, owner = before.owner, since = before.since, step = before.step] = more;
   return {
     job,
     seq,

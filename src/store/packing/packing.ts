@@ -17,3 +17,6 @@ export function unlessBlank<T extends object>(others: T): T | 0 {
   for (const field in others) if (others[field] !== undefined) return others;
   return 0;
 }
+
+/** A time as text, which V8 makes once for all rows of a batch. As a number, it would be formatted for each. */
+export type Instant = `${number}`;

@@ -2,7 +2,7 @@ import { type Flow, type RunItem, USUAL_FLOW } from "../../core/items.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { CUT_SHORT, type Ending, SUCCESS } from "../../core/outcomes.ts";
 import type { RunRow } from "../../core/rows.ts";
-import { type Others, type Packing, unlessBlank } from "./packing.ts";
+import { type Instant, type Others, type Packing, unlessBlank } from "./packing.ts";
 
 type Listed = "job" | "seq" | "id" | "identity" | "scope" | "date" | "origin" | "host" | "owner" | "ending";
 type AlsoListed = "carry" | "generated" | "startedAt" | "endedAt" | "item";
@@ -21,7 +21,7 @@ type Packed = [
   ending: Ending | 0 | 1,
   carry: 0 | 1,
   generated: 0 | 1,
-  startedAt: number,
+  startedAt: Instant,
   tookMs: number | null,
   item: PackedItem | 0,
   others: Others<RunRow, Listed | AlsoListed> | 0,
@@ -50,7 +50,7 @@ export const RUNS: Packing<RunRow, Packed> = {
     run.ending === SUCCESS ? 1 : run.ending === CUT_SHORT ? 0 : run.ending,
     run.carry ?? 0,
     run.generated ? 1 : 0,
-    run.startedAt,
+    `${run.startedAt}`,
     run.endedAt === null ? null : run.endedAt - run.startedAt,
     run.item ? packItem(run.item) : 0,
     unlessBlank({
@@ -95,8 +95,8 @@ export const RUNS: Packing<RunRow, Packed> = {
       acted: false,
       carry: carry || null,
       generated: generated ? true : undefined,
-      startedAt,
-      endedAt: tookMs === null ? null : startedAt + tookMs,
+      startedAt: Number(startedAt),
+      endedAt: tookMs === null ? null : Number(startedAt) + tookMs,
     };
     return Object.assign(run, others);
   },

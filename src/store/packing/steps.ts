@@ -2,7 +2,7 @@ import { type CheckResult, OWN_CHECK_PASSED } from "../../core/checks/rules.ts";
 import type { Json } from "../../core/json.ts";
 import type { Stage } from "../../core/outcomes.ts";
 import type { StepRow } from "../../core/rows.ts";
-import { type Others, type Packing, unlessBlank } from "./packing.ts";
+import { type Instant, type Others, type Packing, unlessBlank } from "./packing.ts";
 
 type Listed = "job" | "seq" | "name" | "position" | "state" | "attempts" | "verified" | "after" | "order";
 type AlsoListed = "startedAt" | "endedAt" | "stage" | "checks" | "value";
@@ -17,10 +17,11 @@ type Packed = [
   verified: 0 | 1,
   after: number,
   order: number,
-  startedAt: number | null,
+  startedAt: Instant | 0,
   /** Counted from the start, if there is one. */
   endedAt: number | null,
-  stage: Stage | 0,
+  /** 1 for the usual one. */
+  stage: Stage | 0 | 1,
   /** 1 where the step's own check alone has passed. */
   checks: PackedCheck[] | 0 | 1,
   value: [Json] | 0,
@@ -42,9 +43,9 @@ export const STEPS: Packing<StepRow, Packed> = {
     step.verified ? 1 : 0,
     step.after,
     step.order,
-    step.startedAt ?? null,
+    step.startedAt === undefined ? 0 : `${step.startedAt}`,
     step.endedAt === undefined ? null : step.endedAt - (step.startedAt ?? 0),
-    step.stage ?? 0,
+    step.stage === "quality" ? 1 : (step.stage ?? 0),
     step.checks?.length === 1 && step.checks[0] === OWN_CHECK_PASSED ? 1 : (step.checks?.map(packCheck) ?? 0),
     step.value === undefined ? 0 : [step.value],
     unlessBlank({
@@ -79,9 +80,9 @@ export const STEPS: Packing<StepRow, Packed> = {
       verified: verified === 1,
       after,
       order,
-      startedAt: startedAt ?? undefined,
-      endedAt: endedAt === null ? undefined : endedAt + (startedAt ?? 0),
-      stage: stage || undefined,
+      startedAt: startedAt ? Number(startedAt) : undefined,
+      endedAt: endedAt === null ? undefined : endedAt + Number(startedAt),
+      stage: stage === 1 ? "quality" : stage || undefined,
       checks: checks === 1 ? [OWN_CHECK_PASSED] : checks ? checks.map(unpackCheck) : undefined,
       value: value ? value[0] : undefined,
     };

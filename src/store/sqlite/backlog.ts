@@ -72,7 +72,7 @@ export class Backlog {
     return true;
   }
 
-  /** Once its rows have been written to their tables, in the same transaction. */
+  /** In the transaction that writes its rows to their tables. */
   clear(): void {
     if (this.#rows > 0) this.#tables.prepared("DELETE FROM backlog").run();
     this.#rows = 0;

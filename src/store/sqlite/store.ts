@@ -199,8 +199,9 @@ class SqliteStore implements Store {
     if (waiting.length >= BUSY_BATCH && this.#backlog.takes(batch, this.#known)) {
       batch.finish(MAY_WAIT);
     } else {
-      batch.finish();
+      // First, so that the tables grow into the pages that it frees, and a checkpoint copies those only once.
       this.#backlog.clear();
+      batch.finish();
     }
     return decisions;
   }
