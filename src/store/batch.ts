@@ -94,10 +94,10 @@ export function load<R extends Reads>(source: Source, reads: R): Loaded<R> {
 }
 
 function answered<R extends Reads>(reads: R, answer: (read: Read) => unknown): Loaded<R> {
-  const loaded: Record<string, unknown> = { ...reads };
+  const loaded: Record<string, unknown> = {};
   for (const name in reads) {
     const read = reads[name];
-    if (read) loaded[name] = isList(read) ? eachAnswered(read, answer) : answer(read);
+    loaded[name] = read && (isList(read) ? eachAnswered(read, answer) : answer(read));
   }
   return loaded as Loaded<R>;
 }

@@ -60,9 +60,9 @@ function begin(): void {
   }
 }
 
-/** Keeps the machine awake until each call has had its `allowSleep`. */
-export function keepAwake(): void {
-  if (runs++ === 0) timer = setTimeout(begin, AFTER_MS).unref();
+/** Keeps the machine awake until each call has had its `allowSleep`. The first call says from when. */
+export function keepAwake(afterMs = AFTER_MS): void {
+  if (runs++ === 0) timer = setTimeout(begin, afterMs).unref();
 }
 
 export function allowSleep(): void {

@@ -1,7 +1,9 @@
 import { chmodSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe } from "vitest";
 import { inhibitorsFor } from "../../src/system/keep-awake.ts";
 import { expect, isAlive, PAUSE, plainStep, test, until } from "../support/index.ts";
+import { addItems, itemStep, queueJob } from "../support/queues.ts";
 
 /** Stands in for systemd-inhibit: it notes its PID and what it was asked to block, then runs its command. */
 function inhibitor(box, refuses = "nothing") {
@@ -29,6 +31,16 @@ describe.runIf(process.platform === "linux")("with systemd-inhibit", () => {
     if (how === "ends") box.raise("go");
     else runner.kill("SIGKILL");
     await until(() => !isAlive(pid));
+  });
+
+  test("a queue of runs that are each too short to ask keeps it awake", async ({ box }) => {
+    const held = inhibitor(box);
+    queueJob(box, [itemStep("work", "sleep 0.1")], { take: "all" });
+    await addItems(box, ...Array.from({ length: 600 }, (_, index) => `p${index}`));
+    box.startRun();
+    const [pid] = await held();
+    await sleep(500);
+    expect([isAlive(pid), box.count("awake")]).toEqual([true, 1]);
   });
 
   test("exec settles for blocking idle sleep where it may not block all", async ({ box }) => {

@@ -6,6 +6,7 @@ import { noteCall } from "../../store/commands/days.ts";
 import { type LockWish, releaseLocks, takeLocks } from "../../store/commands/locks.ts";
 import { giveUp } from "../../store/commands/runs.ts";
 import { find } from "../../store/store.ts";
+import { allowSleep, keepAwake } from "../../system/keep-awake.ts";
 import { randomHex } from "../../system/owner.ts";
 import type { Called, Errand } from "../call-job.ts";
 import { lockedOut, outwait } from "../locks.ts";
@@ -15,6 +16,8 @@ import { refreshViews } from "../views.ts";
 import { queueNamed } from "./items.ts";
 
 const MOST_RESUMES = 3;
+/** Its runs may each be too short to ask for themselves. */
+const AWAKE_AFTER_MS = 2000;
 // A drain of a million items must not keep a million records.
 const MOST_RECORDS_KEPT = 1000;
 
@@ -66,6 +69,8 @@ export class Shift {
     const stock = async () => stockOf(await queueNamed(caller.session, queue), status);
     const noteStock = async (when: "stockBefore" | "stockAfter") =>
       subject.mode === "live" && store.apply(noteCall(subject.job, caller.today, { [when]: await stock() }));
+    const staysAwake = caller.job.keepAwake !== false;
+    if (staysAwake) keepAwake(AWAKE_AFTER_MS);
     try {
       await recoverAll(caller.session);
       await noteStock("stockBefore");
@@ -73,6 +78,7 @@ export class Shift {
       await noteStock("stockAfter");
       return called ?? { own: this.last as RunRecord, others: this.records };
     } finally {
+      if (staysAwake) allowSleep();
       await store.apply(releaseLocks(locks, holder)).catch(() => abandon(caller.session, holder));
     }
   }
