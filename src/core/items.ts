@@ -1,5 +1,5 @@
 import { UsageError } from "./errors.ts";
-import type { JsonObject } from "./json.ts";
+import { copyOf, type JsonObject } from "./json.ts";
 import { type Ending, isFinished, isLimit } from "./outcomes.ts";
 import type { RunKey } from "./rows.ts";
 
@@ -198,7 +198,8 @@ export function itemRecord(queue: QueueRow, item: ItemRow, isRunning: boolean): 
     key,
     status: (isRunning && run && queue.flows[run.job]?.running) || item.status,
     state: isRunning ? "running" : stored,
-    fields,
+    // The store may still hold this very row.
+    fields: copyOf(fields),
     run_id: run?.id ?? null,
     step,
     reason: item.reason ?? cutShort,

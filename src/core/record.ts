@@ -201,7 +201,7 @@ function stepRecord(row: StepRow, run: RunRow, effect: EffectRecord | null): Ste
       row.startedAt === undefined || row.endedAt === undefined ? null : row.endedAt - row.startedAt,
     artifacts:
       row.files?.map(({ path, shownAs = path, bytes, sha256 }) => ({ path: shownAs, bytes, sha256 })) ?? [],
-    checks: row.checks ?? [],
+    checks: row.checks?.map((check) => ({ ...check })) ?? [],
     effect,
   };
 }

@@ -113,7 +113,7 @@ export class KnownTable {
 
   noteFruitless(search: Find): void {
     if (search.limit !== undefined || search.containing !== undefined) return;
-    this.#fruitless = [search, ...this.#fruitless].slice(0, MOST_SEARCHES_KEPT);
+    if (this.#fruitless.length < MOST_SEARCHES_KEPT) this.#fruitless.push(search);
   }
 
   isFruitless({ where }: Find): boolean {
@@ -123,6 +123,8 @@ export class KnownTable {
   /** Between two batches. */
   thin(): void {
     const places = this.#places;
+    // Not before now: the batch may have counted on any of them.
+    if (this.#fruitless.length === MOST_SEARCHES_KEPT) this.#fruitless = [];
     if (this.unwritten.length > 0) return;
     this.#latest.place = undefined;
     if (READ_AGAIN.has(this.name)) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { expect, pass, test } from "./support.ts";
+import { CHECKED, expect, test } from "./support.ts";
 
 const RUNS = process.env.KENPIN_LONG ? 50_000 : 5000;
 
@@ -11,7 +11,7 @@ test.skipIf(process.env.KENPIN_TEST_POSTGRES)(
     let calls = 0;
     const body = async (job) => {
       const sends = calls++ % 10 === 0;
-      await pass(job, "draft");
+      await job.step("draft", () => "A summary. ".repeat(20), CHECKED);
       if (sends) await job.effect("post", { send: () => ({ id: job.id }) });
     };
     const job = define(body, { oncePer: "call", concurrency: 250 });

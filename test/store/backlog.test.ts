@@ -73,6 +73,15 @@ onSqlite("the backlog", (it) => {
     expect(await store.apply(command({ runs: count("runs", {}) }, ({ runs }) => runs))).toBe(BUSY);
   });
 
+  it("is not changed by a reader that changes what it was given", async ({ store }) => {
+    await keepBusy(store, { params: { topic: "cats" } });
+    const reads = { one: get("runs", runRow(1)), all: find("runs", {}) };
+    const { one, all } = await store.query(reads);
+    for (const run of [one, ...all]) run.params.topic = "dogs";
+    expect(JSON.stringify(await store.apply(command(reads, (rows) => rows)))).not.toContain("dogs");
+    expect(await store.apply(command(reads, ({ one }) => one.params))).toEqual({ topic: "cats" });
+  });
+
   it("is part of a backup", async ({ store, place }) => {
     await keepBusy(store);
     await writeBackup(store, `${place}.backup`);

@@ -103,6 +103,15 @@ onEachStore((it) => {
     expect(found).toEqual([0, 0, 1, 1, 0, 0, 1, 1]);
   });
 
+  it("answers a command that repeats an old search beside a new one", async ({ store }) => {
+    const search = (...seqs) =>
+      store.apply(
+        command({ found: seqs.map((seq) => find("steps", { job: "daily", seq })) }, ({ found }) => found),
+      );
+    for (const last of upTo(6))
+      expect(await search(...upTo(last).reverse())).toEqual(upTo(last).map(() => []));
+  });
+
   it("lets a command see what those just before it put and removed", async ({ store }) => {
     const reads = {
       rows: [1, 2].map((seq) => get("runs", runRow(seq))),

@@ -4,16 +4,15 @@ export type Answer = string[][];
 
 /** Statements in one message, and each one's rows as text. The driver's own query takes longer than a short commit. */
 export class Message implements pg.Submittable {
+  /** The driver wraps it, where the URL sets a timeout. */
+  callback: (error?: Error) => void;
   readonly #text: string;
-  readonly #resolve: (answers: Answer[]) => void;
-  readonly handleError: (error: Error) => void;
   readonly #answers: Answer[] = [];
   #rows: Answer = [];
 
   constructor(text: string, resolve: (answers: Answer[]) => void, reject: (error: Error) => void) {
     this.#text = text;
-    this.#resolve = resolve;
-    this.handleError = reject;
+    this.callback = (error) => (error ? reject(error) : resolve(this.#answers));
   }
 
   submit(connection: pg.Connection): void {
@@ -34,6 +33,10 @@ export class Message implements pg.Submittable {
   handleEmptyQuery(): void {}
 
   handleReadyForQuery(): void {
-    this.#resolve(this.#answers);
+    this.callback();
+  }
+
+  handleError(error: Error): void {
+    this.callback(error);
   }
 }

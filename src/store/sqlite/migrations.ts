@@ -10,6 +10,10 @@ const SQLITE: Dialect = {
   indexed: (column) => `"${column}"`,
 };
 
+/** A process that still has format 1 open would take a packed lock for a free one. This fails its every claim. */
+const SHUT_OUT_FORMAT_1 = `CREATE TRIGGER format_1 BEFORE INSERT ON locks WHEN NEW.data LIKE '{%'
+  BEGIN SELECT RAISE(ABORT, 'a newer kenpin has upgraded it, so start this one again'); END`;
+
 export function versionOf(database: Database): number {
   return Number(database.prepare("PRAGMA user_version").get()?.user_version);
 }
@@ -22,7 +26,9 @@ export function migrate(database: Database, path: string, formats: readonly Form
   database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
   transaction(database, "IMMEDIATE", () => {
     // Asked again under the write lock: another process may have got here first.
-    const { statements, refilled } = migrationFrom(versionOf(database), formats, SQLITE, path);
+    const from = versionOf(database);
+    const { statements, refilled } = migrationFrom(from, formats, SQLITE, path);
+    if (from === 1) statements.push(SHUT_OUT_FORMAT_1);
     for (const statement of [...statements, MAKE_BACKLOG]) database.exec(statement);
     for (const table of refilled) {
       const byKey = new ByKey(database, table, formats.at(-1)?.[table] as TableFormat);

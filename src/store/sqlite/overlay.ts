@@ -1,10 +1,13 @@
 import type { Row, Source } from "../batch.ts";
 import type { KnownRows, Place } from "../known-rows.ts";
 import { matches, merged, type Search } from "../matching.ts";
-import { textOf } from "../packing/text.ts";
+import { rowIn, textOf } from "../packing/text.ts";
 import { type Count, type Find, TABLES, type Table } from "../store.ts";
 
-/** The tables as they will be once the backlog is in them. A reader cannot write it there: it takes no lock. */
+/**
+ * The tables as they will be once the backlog is in them. A reader cannot write it there: it takes no lock. It is given
+ * copies, since it may change them.
+ */
 export class Overlay implements Source {
   readonly #tables: Source;
   readonly #known: KnownRows;
@@ -16,7 +19,8 @@ export class Overlay implements Source {
 
   get(table: Table, key: Row): Row | undefined {
     const place = this.#known.of(table).peek(key);
-    return place?.isUnwritten ? (place.row ?? undefined) : this.#tables.get(table, key);
+    if (!place?.isUnwritten) return this.#tables.get(table, key);
+    return place.row ? rowIn(table, textOf(table, place.row)) : undefined;
   }
 
   find(read: Find): Row[] {
@@ -24,9 +28,12 @@ export class Overlay implements Source {
     const limit = read.limit === undefined ? undefined : read.limit + this.#mayBeFound(read).length;
     const kept = this.#tables.find({ ...read, limit }).filter((row) => !known.peek(row)?.isUnwritten);
     const sought = inLowerAscii(read.containing ?? "");
-    const newer = known.unwritten.filter(
-      ({ row }) => row && (!sought || inLowerAscii(textOf(read.table, row)).includes(sought)),
-    );
+    const newer: { row: Row }[] = [];
+    for (const { row } of known.unwritten) {
+      if (!row || !matches(read, row)) continue;
+      const text = textOf(read.table, row);
+      if (!sought || inLowerAscii(text).includes(sought)) newer.push({ row: rowIn(read.table, text) });
+    }
     return merged(read, kept, newer);
   }
 
