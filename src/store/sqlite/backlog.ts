@@ -2,6 +2,7 @@ import { Batch, type Row } from "../batch.ts";
 import { KnownRows, type KnownTable, type Place } from "../known-rows.ts";
 import { rowFrom, textOf } from "../packing/text.ts";
 import { TABLES, type Table } from "../store.ts";
+import { RunIds } from "./run-ids.ts";
 import type { SqliteTables } from "./tables.ts";
 
 export const MAKE_BACKLOG =
@@ -24,8 +25,8 @@ export class Backlog {
   #rows = 0;
   /** Nobody else has committed since the tables were last whole. */
   #isOwn = false;
-  /** The runs that have been given an ID since then. */
-  readonly #ids = new Map<unknown, Place>();
+  #hasSeenIds = false;
+  #ids: RunIds | undefined;
 
   constructor(tables: SqliteTables) {
     this.#tables = tables;
@@ -43,7 +44,7 @@ export class Backlog {
   read(): KnownRows {
     const known = new KnownRows();
     this.#rows = 0;
-    this.#isOwn = false;
+    this.#isOwn = this.#hasSeenIds = false;
     for (const { data } of this.#tables.prepared("SELECT data FROM backlog ORDER BY serial").all()) {
       let table = known.of("jobs");
       let isRemoved = false;
@@ -62,10 +63,13 @@ export class Backlog {
 
   /** Takes what a batch has changed, unless it is time to write the tables. */
   takes(batch: Batch, known: KnownRows): boolean {
-    if (!this.#isOwn || this.#rows >= MOST_ROWS) return false;
+    if (!this.#isOwn) return false;
     // A search has brought its table up to date, and an earlier entry would now undo that.
     for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
-    if (!this.#areIdsFree(known.of("runs"))) return false;
+    this.#ids ??= new RunIds(this.#tables);
+    if (!this.#ids.areFree(known.of("runs").changed)) return false;
+    this.#hasSeenIds = this.#rows >= MOST_ROWS;
+    if (this.#hasSeenIds) return false;
     const parts: string[] = [];
     for (const name of MAY_WAIT) this.#addTo(parts, known.of(name));
     if (parts.length > 0) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(parts.join());
@@ -77,29 +81,14 @@ export class Backlog {
     if (this.#rows > 0) this.#tables.prepared("DELETE FROM backlog").run();
     this.#rows = 0;
     this.#isOwn = true;
-    this.#ids.clear();
+    if (!this.#hasSeenIds || this.#ids?.isFull) this.#ids = undefined;
+    this.#hasSeenIds = false;
   }
 
   /** For a reader that goes to the tables themselves. */
   writeOut(): void {
     new Batch(this.#tables, this.read()).finish();
     this.clear();
-  }
-
-  /** The unique index would refuse a row only when it is written, and that is too late for one that has waited. */
-  #areIdsFree({ changed }: KnownTable): boolean {
-    const ids: unknown[] = [];
-    for (const place of changed) {
-      const id = place.row?.id;
-      if (id === undefined || id === place.stored?.id) continue;
-      const holder = this.#ids.get(id);
-      if (holder === place) continue;
-      if (holder) return false;
-      ids.push(id);
-      this.#ids.set(id, place);
-    }
-    const taken = "SELECT 1 FROM json_each(?) CROSS JOIN runs ON runs.id = value LIMIT 1";
-    return ids.length === 0 || !this.#tables.prepared(taken).get(JSON.stringify(ids));
   }
 
   #addTo(parts: string[], { name, changed }: KnownTable): void {

@@ -13,7 +13,8 @@ const NO_ROW: Row = {};
 interface Putting {
   columns: readonly string[];
   onConflict: string;
-  statements: Map<number, Statement>;
+  /** By their number of rows and their shared columns. */
+  statements: Map<string, Statement>;
   values: unknown[];
 }
 
@@ -113,16 +114,39 @@ export class ByKey {
     const width = columns.length + 1;
     for (let rows = MOST_ROWS_AT_ONCE; values.length > 0; rows /= 2) {
       if (values.length < rows * width) continue;
-      (statements.get(rows) ?? this.#prepare(putting, rows)).run(...values.splice(0, rows * width));
+      const taken = values.splice(0, rows * width);
+      // Binding a text costs a fifth of a row, and many rows have the same job, queue or status.
+      const shared = rows === MOST_ROWS_AT_ONCE ? sharedColumns(taken, width) : 0;
+      const name = `${rows} ${shared}`;
+      if (!statements.has(name)) statements.set(name, this.#prepare(putting, rows, shared));
+      statements.get(name)?.run(...(shared ? withSharedFirst(taken, width, shared) : taken));
     }
   }
 
-  #prepare({ columns, onConflict, statements }: Putting, rows: number): Statement {
-    const row = `(${"?,".repeat(columns.length)}?)`;
-    const statement = this.#database.prepare(
-      `INSERT INTO ${this.#table} (${quoted(columns)}, data) VALUES ${Array(rows).fill(row)} ${onConflict}`,
-    );
-    statements.set(rows, statement);
-    return statement;
+  #prepare({ columns, onConflict }: Putting, rows: number, shared: number): Statement {
+    const all = [...columns, "data"];
+    let own = 0;
+    const picked = all.map((_, index) => (shared & (1 << index) ? "?" : `column${++own}`));
+    const given = `VALUES ${Array(rows).fill(`(${Array(own).fill("?")})`)}`;
+    const source = shared ? `SELECT ${picked} FROM (${given}) WHERE true` : given;
+    return this.#database.prepare(`INSERT INTO ${this.#table} (${quoted(all)}) ${source} ${onConflict}`);
   }
+}
+
+/** The columns, other than the last, that have one value in all rows, as bits. */
+function sharedColumns(values: readonly unknown[], width: number): number {
+  let shared = 0;
+  for (let column = 0; column < width - 1; column++) {
+    let index = column + width;
+    while (index < values.length && values[index] === values[column]) index += width;
+    if (index >= values.length) shared |= 1 << column;
+  }
+  return shared;
+}
+
+function withSharedFirst(values: readonly unknown[], width: number, shared: number): unknown[] {
+  const bound = values.slice(0, width).filter((_, column) => shared & (1 << column));
+  for (let index = 0; index < values.length; index++)
+    if (!(shared & (1 << (index % width)))) bound.push(values[index]);
+  return bound;
 }
