@@ -166,7 +166,7 @@ class Taker {
       if (record?.outcome === "held") line.passOver(item?.key ?? "");
       if (!record || leavesItsPlace(record)) this.#count(-1);
       if (!item) return;
-      if (uptimeMs() - this.#progressAt > PROGRESS_EVERY_MS) await this.#tellProgress();
+      if (caller.emit && uptimeMs() - this.#progressAt > PROGRESS_EVERY_MS) await this.#tellProgress();
     }
   }
 
