@@ -73,6 +73,27 @@ onSqlite("the backlog", (it) => {
     expect(await store.apply(command({ runs: count("runs", {}) }, ({ runs }) => runs))).toBe(BUSY);
   });
 
+  it.for([
+    ["before the store was busy", 1],
+    ["in a quiet spell", 2],
+    ["in a batch that has since been written out", 1001],
+    ["in the batch that wrote it out", 4001],
+    ["in a batch that is waiting", 5001],
+  ])("takes no run with an ID that was given %s", async ([, taken], { store }) => {
+    const putAll = (first, size, idOf = (seq) => `run-${seq}`) =>
+      Promise.all(
+        upTo(size).map((each) => store.apply(put("runs", runRow(first + each, { id: idOf(first + each) })))),
+      );
+    await putAll(0, 1);
+    await putAll(100, BUSY);
+    await putAll(1, 1);
+    for (const first of [1000, 2000, 3000, 4000, 5000]) await putAll(first, 1000);
+    const twin = (seq) => `run-${seq === 9001 ? taken : seq}`;
+    await expect(putAll(9000, BUSY, twin)).rejects.toThrow(StoreError);
+    await store.apply(increment);
+    expect(await read(store, count("runs", {}))).toBe(5002 + BUSY);
+  });
+
   it("is not changed by a reader that changes what it was given", async ({ store }) => {
     await keepBusy(store, { params: { topic: "cats" } });
     const reads = { one: get("runs", runRow(1)), all: find("runs", {}) };

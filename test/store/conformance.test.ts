@@ -226,6 +226,21 @@ onEachStore((it) => {
     }
   });
 
+  it("finds each of many rows by its columns, whichever of those they share", async ({ store }) => {
+    const rows = upTo(400).map((n) =>
+      itemRow(`k${n}`, {
+        queue: n < 300 ? "q" : `q${n % 2}`,
+        status: n < 150 ? "a" : `s${n % 3}`,
+        position: n,
+      }),
+    );
+    await store.apply(put("items", ...rows));
+    const searches = rows.map(({ queue, key, status, position }) =>
+      find("items", { queue, key, status, position }),
+    );
+    expect(await read(store, searches)).toEqual(rows.map((row) => [row]));
+  });
+
   it("orders text by its bytes, with null lowest", async ({ store }) => {
     const files = [null, "", "\x01", "B", "a", "é", "検"];
     await store.apply(put("jobs", ...files.map((file, index) => ({ name: `j${9 - index}`, file }))));

@@ -9,7 +9,7 @@ export const MAKE_BACKLOG =
   "CREATE TABLE IF NOT EXISTS backlog (serial INTEGER PRIMARY KEY, data TEXT NOT NULL) STRICT";
 
 /** The tables that each run changes several times. Rows of all others, the ledger's among them, never wait. */
-export const MAY_WAIT: ReadonlySet<Table> = new Set(["jobs", "runs", "steps", "locks", "queues", "items"]);
+const MAY_WAIT: ReadonlySet<Table> = new Set(["jobs", "runs", "steps", "locks", "queues", "items"]);
 /** Every other process that reads the store reads these first. */
 const MOST_ROWS = 3000;
 
@@ -25,7 +25,6 @@ export class Backlog {
   #rows = 0;
   /** Nobody else has committed since the tables were last whole. */
   #isOwn = false;
-  #hasSeenIds = false;
   #ids: RunIds | undefined;
 
   constructor(tables: SqliteTables) {
@@ -44,7 +43,7 @@ export class Backlog {
   read(): KnownRows {
     const known = new KnownRows();
     this.#rows = 0;
-    this.#isOwn = this.#hasSeenIds = false;
+    this.#isOwn = false;
     for (const { data } of this.#tables.prepared("SELECT data FROM backlog ORDER BY serial").all()) {
       let table = known.of("jobs");
       let isRemoved = false;
@@ -61,34 +60,36 @@ export class Backlog {
     return known;
   }
 
-  /** Takes what a batch has changed, unless it is time to write the tables. */
-  takes(batch: Batch, known: KnownRows): boolean {
-    if (!this.#isOwn) return false;
-    // A search has brought its table up to date, and an earlier entry would now undo that.
-    for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
-    this.#ids ??= new RunIds(this.#tables);
-    if (!this.#ids.areFree(known.of("runs").changed)) return false;
-    this.#hasSeenIds = this.#rows >= MOST_ROWS;
-    if (this.#hasSeenIds) return false;
-    const parts: string[] = [];
-    for (const name of MAY_WAIT) this.#addTo(parts, known.of(name));
-    if (parts.length > 0) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(parts.join());
-    return true;
-  }
-
-  /** In the transaction that writes its rows to their tables. */
-  clear(): void {
+  /** Ends a batch: with an entry if it is busy and can wait, or else by writing all that waits to the tables. */
+  finish(batch: Batch, known: KnownRows, isBusy: boolean): void {
+    const canWait = isBusy && this.#canWait(batch, known);
+    if (canWait && this.#rows < MOST_ROWS) {
+      const parts: string[] = [];
+      for (const name of MAY_WAIT) this.#addTo(parts, known.of(name));
+      if (parts.length > 0) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(parts.join());
+      batch.finish(MAY_WAIT);
+      return;
+    }
+    if (!canWait || this.#ids?.isFull) this.#ids = undefined;
+    // First, so that the tables grow into the pages that it frees, and a checkpoint copies those only once.
     if (this.#rows > 0) this.#tables.prepared("DELETE FROM backlog").run();
     this.#rows = 0;
     this.#isOwn = true;
-    if (!this.#hasSeenIds || this.#ids?.isFull) this.#ids = undefined;
-    this.#hasSeenIds = false;
+    batch.finish();
   }
 
   /** For a reader that goes to the tables themselves. */
   writeOut(): void {
-    new Batch(this.#tables, this.read()).finish();
-    this.clear();
+    const known = this.read();
+    this.finish(new Batch(this.#tables, known), known, false);
+  }
+
+  #canWait(batch: Batch, known: KnownRows): boolean {
+    if (!this.#isOwn) return false;
+    // A search has brought its table up to date, and an earlier entry would now undo that.
+    for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
+    this.#ids ??= new RunIds(this.#tables);
+    return this.#ids.areFree(known.of("runs").changed);
   }
 
   #addTo(parts: string[], { name, changed }: KnownTable): void {

@@ -12,7 +12,7 @@ import {
   StoreError,
   type Upkeep,
 } from "../store.ts";
-import { Backlog, MAY_WAIT } from "./backlog.ts";
+import { Backlog } from "./backlog.ts";
 import { connect, type Database, isBusy, isClash, transaction } from "./driver.ts";
 import { migrate, versionOf } from "./migrations.ts";
 import { Overlay } from "./overlay.ts";
@@ -196,13 +196,7 @@ class SqliteStore implements Store {
     const batch = new Batch(this.#tables, this.#known);
     const now = Date.now();
     const decisions = waiting.map(({ command }) => batch.decide(command, now));
-    if (waiting.length >= BUSY_BATCH && this.#backlog.takes(batch, this.#known)) {
-      batch.finish(MAY_WAIT);
-    } else {
-      // First, so that the tables grow into the pages that it frees, and a checkpoint copies those only once.
-      this.#backlog.clear();
-      batch.finish();
-    }
+    this.#backlog.finish(batch, this.#known, waiting.length >= BUSY_BATCH);
     return decisions;
   }
 }
