@@ -2,7 +2,6 @@ import { Batch, type Row } from "../batch.ts";
 import { KnownRows, type KnownTable, type Place } from "../known-rows.ts";
 import { rowFrom, textOf } from "../packing/text.ts";
 import { TABLES, type Table } from "../store.ts";
-import { RunIds } from "./run-ids.ts";
 import type { SqliteTables } from "./tables.ts";
 
 export const MAKE_BACKLOG =
@@ -25,7 +24,8 @@ export class Backlog {
   #rows = 0;
   /** Nobody else has committed since the tables were last whole. */
   #isOwn = false;
-  #ids: RunIds | undefined;
+  /** The runs that have been given an ID since then. */
+  readonly #ids = new Map<unknown, Place>();
 
   constructor(tables: SqliteTables) {
     this.#tables = tables;
@@ -62,19 +62,18 @@ export class Backlog {
 
   /** Ends a batch: with an entry if it is busy and can wait, or else by writing all that waits to the tables. */
   finish(batch: Batch, known: KnownRows, isBusy: boolean): void {
-    const canWait = isBusy && this.#canWait(batch, known);
-    if (canWait && this.#rows < MOST_ROWS) {
+    if (isBusy && this.#canWait(batch, known)) {
       const parts: string[] = [];
       for (const name of MAY_WAIT) this.#addTo(parts, known.of(name));
       if (parts.length > 0) this.#tables.prepared("INSERT INTO backlog (data) VALUES (?)").run(parts.join());
       batch.finish(MAY_WAIT);
       return;
     }
-    if (!canWait || this.#ids?.isFull) this.#ids = undefined;
     // First, so that the tables grow into the pages that it frees, and a checkpoint copies those only once.
     if (this.#rows > 0) this.#tables.prepared("DELETE FROM backlog").run();
     this.#rows = 0;
     this.#isOwn = true;
+    this.#ids.clear();
     batch.finish();
   }
 
@@ -85,11 +84,26 @@ export class Backlog {
   }
 
   #canWait(batch: Batch, known: KnownRows): boolean {
-    if (!this.#isOwn) return false;
+    if (!this.#isOwn || this.#rows >= MOST_ROWS) return false;
     // A search has brought its table up to date, and an earlier entry would now undo that.
     for (const name of batch.written) if (MAY_WAIT.has(name)) return false;
-    this.#ids ??= new RunIds(this.#tables);
-    return this.#ids.areFree(known.of("runs").changed);
+    return this.#areIdsFree(known.of("runs"));
+  }
+
+  /** The unique index would refuse a row only when it is written, and that is too late for one that has waited. */
+  #areIdsFree({ changed }: KnownTable): boolean {
+    const ids: unknown[] = [];
+    for (const place of changed) {
+      const id = place.row?.id;
+      if (id === undefined || id === place.stored?.id) continue;
+      const holder = this.#ids.get(id);
+      if (holder === place) continue;
+      if (holder) return false;
+      ids.push(id);
+      this.#ids.set(id, place);
+    }
+    const taken = "SELECT 1 FROM json_each(?) CROSS JOIN runs ON runs.id = value LIMIT 1";
+    return ids.length === 0 || !this.#tables.prepared(taken).get(JSON.stringify(ids));
   }
 
   #addTo(parts: string[], { name, changed }: KnownTable): void {
