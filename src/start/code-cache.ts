@@ -5,9 +5,6 @@ import { Script } from "node:vm";
 /** Differs between any two builds. V8 itself compares only the length of the source. */
 declare const KENPIN_BUILD: string;
 
-/** Programs differ in what they use of the library. One that lives this long can spare the time to add its part. */
-const WORTH_ADDING_SECONDS = 0.5;
-
 /**
  * Loads a bundle, and the vendored libraries that it asks for, from the bytecode that an earlier process left in
  * `cache/`. Compiling would take a quarter of a short call. Bytecode exists only for functions that have run, so
@@ -15,7 +12,7 @@ const WORTH_ADDING_SECONDS = 0.5;
  */
 export function loadBundle(folder: string, bundle: string, require: NodeJS.Require, use?: string): unknown {
   const loaded = new Map<string, unknown>();
-  const unsaved = new Map<string, { script: Script; savedBytes: number }>();
+  const unsaved = new Map<string, Script>();
   const requireBundled = (id: string) => {
     if (!id.startsWith("./vendor/")) return require(id);
     if (!loaded.has(id)) loaded.set(id, load(id));
@@ -29,10 +26,9 @@ export function loadBundle(folder: string, bundle: string, require: NodeJS.Requi
     const cachedData = orNothing(() => readFileSync(cache));
     const source = `(function(module,exports,require,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
     const script = new Script(source, { filename, cachedData });
-    const savedBytes = script.cachedDataRejected === false ? Number(cachedData?.length) : 0;
-    if (use && (savedBytes === 0 || use === "library")) {
+    if (use && script.cachedDataRejected !== false) {
       if (unsaved.size === 0) process.once("exit", saveAll);
-      unsaved.set(cache, { script, savedBytes });
+      unsaved.set(cache, script);
     }
     const module = { exports: {} };
     script.runInThisContext()(module, module.exports, requireBundled, filename, dirname(filename));
@@ -41,15 +37,12 @@ export function loadBundle(folder: string, bundle: string, require: NodeJS.Requi
 
   // V8 trusts the bytes, so they are synced before they get their name. A read-only installation does without.
   function saveAll(): void {
-    for (const [cache, { script, savedBytes }] of unsaved) {
-      if (savedBytes > 0 && process.uptime() < WORTH_ADDING_SECONDS) continue;
+    for (const [cache, script] of unsaved) {
       const draft = `${cache}.${process.pid}`;
       orNothing(() => {
         mkdirSync(dirname(cache), { recursive: true, mode: 0o755 });
         writeFileSync(draft, "", { mode: 0o644 });
-        const bytecode = script.createCachedData();
-        if (bytecode.length < savedBytes * 1.01) return;
-        writeFileSync(draft, bytecode, { flush: true });
+        writeFileSync(draft, script.createCachedData(), { flush: true });
         renameSync(draft, cache);
       });
       orNothing(() => rmSync(draft, { force: true }));

@@ -33,18 +33,3 @@ test("an installation that cannot save bytecode runs all the same", async ({ box
   writeFileSync(cache, "");
   expect(await echo()).toMatchObject(ECHOED);
 });
-
-test("a program that lives a while adds what it has used of the library", async ({ box }) => {
-  const { cache } = install(box);
-  const sizeAfter = async (source) => {
-    const program = box.write("host.mjs", `import { defineJob, open } from "./dist/index.js";\n${source}`);
-    expect(await box.launch([process.execPath, program]).ended).toMatchObject({ code: 0, stderr: "" });
-    return readFileSync(join(cache, readdirSync(cache)[0])).length;
-  };
-  const bare = await sizeAfter("");
-  const used = await sizeAfter(`
-    const kenpin = await open();
-    await kenpin.run(defineJob({ name: "daily", run: () => new Promise((end) => setTimeout(end, 600)) }));
-    await kenpin.close();`);
-  expect(used).toBeGreaterThan(bare * 1.1);
-});
