@@ -22,8 +22,10 @@ export function migrate(database: Database, path: string, formats: readonly Form
   const version = versionOf(database);
   if (version === formats.length) return;
   refuseNewer(version, formats, path);
-  // Both settings belong to the file. Pruning can only shrink a file that began with auto_vacuum.
-  database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+  // Both settings belong to the file. Pruning can only shrink a file that began with auto_vacuum. That takes effect
+  // as it is prepared, and running it would cost four more syncs.
+  database.prepare("PRAGMA auto_vacuum = INCREMENTAL");
+  database.exec("PRAGMA journal_mode = WAL");
   transaction(database, "IMMEDIATE", () => {
     // Asked again under the write lock: another process may have got here first.
     const from = versionOf(database);
