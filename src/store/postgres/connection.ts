@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import pg from "pg";
 import type { DatabaseUrl } from "../../core/database-url.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
-import { type Answer, Message } from "./message.ts";
+import { Message } from "./message.ts";
 
 const CONNECT_WITHIN_MS = 5000;
 /** A server that owes an answer and says nothing for this long is taken to be cut off. */
@@ -33,6 +33,8 @@ const SET_UP = [
   ...Object.entries(SETTINGS).map(([name, value]) => `SET ${name} = '${value}'`),
   "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
 ];
+
+export type Answer = string[][];
 
 /** A statement that is prepared once for each connection. All of its parameters are text. */
 export interface Call {

@@ -1,6 +1,5 @@
 import type pg from "pg";
-
-export type Answer = string[][];
+import type { Answer } from "./connection.ts";
 
 /** Statements in one message, and each one's rows as text. The driver's own query takes longer than a short commit. */
 export class Message implements pg.Submittable {

@@ -4,8 +4,7 @@ import { isRange, type Search } from "../matching.ts";
 import { rowFrom, rowIn } from "../packing/text.ts";
 import { type Find, type Read, type Reads, TABLES, type Table } from "../store.ts";
 import { bound, cell, given, joined, type Type, typesOf } from "./columns.ts";
-import type { Call } from "./connection.ts";
-import type { Answer } from "./message.ts";
+import type { Answer, Call } from "./connection.ts";
 
 export const SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
