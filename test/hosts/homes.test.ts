@@ -105,6 +105,15 @@ onHosts("a home and its store", (test, cluster) => {
     expect(ended.stderr).not.toContain("horse");
   });
 
+  test("a timeout in the URL does not hold a finished job", async ({ a, url }) => {
+    const timed = new URL(url);
+    timed.searchParams.set("query_timeout", "3600000");
+    a.env.KENPIN_DATABASE_URL = timed.href;
+    a.job([effectStep()]);
+
+    expect(await a.run()).toEndAs("SUCCESS");
+  });
+
   test("a home on SQLite does not load the driver", async ({ box, a }) => {
     const list = box.write(
       "list.cjs",
