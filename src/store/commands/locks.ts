@@ -1,4 +1,4 @@
-import type { Holder, LockKey, LockRow, RunRow } from "../../core/rows.ts";
+import type { Holder, LockKey, LockRow } from "../../core/rows.ts";
 import { type Changes, command, type Get, get } from "../store.ts";
 
 export interface LockWish extends LockKey {
@@ -48,34 +48,16 @@ export function addHolder(changes: Changes, locks: readonly LockKey[], rows: Loa
 }
 
 export function removeHolders(changes: Changes, rows: Loaded, leaves: (holder: Holder) => boolean): void {
-  for (const row of rows)
-    if (row)
-      leave(
-        changes,
-        row,
-        row.holders.filter((holder) => !leaves(holder)),
-      );
-}
-
-/** A run holds a lock once, or once for each of its steps that takes it. */
-export function removeRun(changes: Changes, rows: Loaded, { seq, id }: RunRow, owner: string): void {
   for (let lock = 0; lock < rows.length; lock++) {
     const row = rows[lock];
     if (!row) continue;
     let { holders } = row;
-    for (let index = holders.length - 1; index >= 0; index--) {
-      const holder = holders[index] as Holder;
-      if (holder.seq === seq && holder.runId === id && holder.owner === owner)
-        holders = holders.toSpliced(index, 1);
-    }
-    leave(changes, row, holders);
+    for (let index = holders.length - 1; index >= 0; index--)
+      if (leaves(holders[index] as Holder)) holders = holders.toSpliced(index, 1);
+    if (holders === row.holders) continue;
+    if (holders.length > 0) changes.put("locks", { kind: row.kind, name: row.name, holders });
+    else changes.remove("locks", row);
   }
-}
-
-function leave(changes: Changes, row: LockRow, holders: LockRow["holders"]): void {
-  if (holders.length === row.holders.length) return;
-  if (holders.length > 0) changes.put("locks", { kind: row.kind, name: row.name, holders });
-  else changes.remove("locks", row);
 }
 
 /** Takes all of the locks or none, so that two takers cannot each wait for the other. */

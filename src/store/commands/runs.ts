@@ -8,7 +8,7 @@ import { mustBeFinished } from "./claim.ts";
 import { moveItem } from "./items.ts";
 import { type Lease, owned } from "./lease.ts";
 import { revised } from "./ledger.ts";
-import { readLocks, removeHolders, removeRun } from "./locks.ts";
+import { readLocks, removeHolders } from "./locks.ts";
 import { type Product, type StockRows, shelve, stockReads } from "./stock.ts";
 
 export function saveSteps(lease: Lease, rows: readonly StepRow[], removed: readonly StepRow[] = []) {
@@ -76,7 +76,11 @@ export function endRun(lease: Lease, closing: Closing) {
     if (product?.channel) ended.channel = product.channel;
     for (const step of closing.steps) changes.put("steps", step);
     changes.put("runs", ended);
-    removeRun(changes, locks, run, lease.owner);
+    removeHolders(
+      changes,
+      locks,
+      (holder) => holder.seq === run.seq && holder.runId === run.id && holder.owner === lease.owner,
+    );
     if (queue && run.item && item?.state === "taken" && item.run?.id === run.id) {
       const after = afterRun(item, run.job, run.item.flow, ending, queue.nextPosition);
       changes.put("queues", moveItem(changes, queue, { before: item, after }, now));
