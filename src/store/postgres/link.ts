@@ -38,12 +38,12 @@ export class Link {
   }
 
   /** `farewell` is said only if the connection is there. */
-  async close(farewell: (connection: Connection) => Promise<unknown> | undefined): Promise<void> {
+  async close(farewell: (connection: Connection) => Promise<void>): Promise<void> {
     await this.#turns;
     if (this.#isClosed) return;
     this.#isClosed = true;
     if (!this.#connection || this.#connection.isLost) return;
-    await farewell(this.#connection)?.catch(() => {});
+    await farewell(this.#connection).catch(() => {});
     this.#connection.close();
   }
 

@@ -2,6 +2,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { Format, TableFormat } from "../format.ts";
 import { type Dialect, migrationFrom } from "../migrations.ts";
 import { rowIn } from "../packing/text.ts";
+import { MAKE_BACKLOG } from "./backlog.ts";
 import { SERVER_MS } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { markOf, ordered } from "./reading.ts";
@@ -37,6 +38,7 @@ const OWN_TABLES = [
 const OWN_TABLES_OF_FORMAT_2 = [
   "ALTER TABLE head ADD COLUMN writer text",
   "ALTER TABLE writers RENAME TO signatures",
+  ...MAKE_BACKLOG,
 ];
 
 export interface Head {

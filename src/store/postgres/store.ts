@@ -1,19 +1,18 @@
 import type { DatabaseUrl } from "../../core/database-url.ts";
 import { Refused } from "../../core/errors.ts";
 import type { ItemRow } from "../../core/items.ts";
-import { type Decision, load } from "../batch.ts";
+import type { Decision } from "../batch.ts";
 import type { Format } from "../format.ts";
 import { FORMATS, refuseNewer } from "../migrations.ts";
 import type { Command, Loaded, Page, Reads, Store, Table } from "../store.ts";
 import { ServerClock } from "./clock.ts";
 import type { Connection } from "./connection.ts";
-import { Draft } from "./draft.ts";
 import { SharedFiles } from "./files.ts";
 import { Link, type Patience } from "./link.ts";
 import { migrate, readHead } from "./migrations.ts";
 import { News } from "./news.ts";
 import { offer } from "./offers.ts";
-import { eachRead, Reading, SNAPSHOT } from "./reading.ts";
+import { answer } from "./queries.ts";
 import { Writer } from "./writer.ts";
 
 const LARGEST_BATCH = 1000;
@@ -146,7 +145,7 @@ export class PostgresStore implements Store {
           else reject(decision.error);
         });
         // Where batches are cut short, reading for all that waits each time would cost its square.
-        size = Math.min(decisions.length * 2, LARGEST_BATCH);
+        size = Math.min(decisions.length * 2 || 1, LARGEST_BATCH);
       }
     } catch (error) {
       // What was queued behind a lost write may rest on it.
@@ -160,17 +159,11 @@ export class PostgresStore implements Store {
 
   async #answer(waiting: Waiting<Reads>[]): Promise<void> {
     try {
-      const stored = new Reading(this.#format);
-      for (const { request } of waiting) eachRead(request, (read) => stored.add(read));
-      const calls = stored.calls();
-      const answers = await this.#link.turn(async (connection) =>
-        calls.length === 1
-          ? connection.run(calls)
-          : (await connection.run([SNAPSHOT, ...calls, "COMMIT"])).slice(1),
+      const queries = waiting.map(({ request }) => request);
+      const answers = await this.#link.turn((connection) =>
+        answer(connection, queries, this.#writer, this.#format),
       );
-      stored.take(answers);
-      const draft = new Draft(stored);
-      for (const { request, resolve } of waiting) resolve(load(draft, request) as never);
+      for (const [index, { resolve }] of waiting.entries()) resolve(answers[index] as never);
     } catch (error) {
       for (const { reject } of waiting) reject(error);
     }

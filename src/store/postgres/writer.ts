@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { Backlog, NO_CHANGE } from "../backlog.ts";
 import { Batch, type Decision } from "../batch.ts";
 import type { Format } from "../format.ts";
-import { KnownRows } from "../known-rows.ts";
+import type { KnownRows } from "../known-rows.ts";
 import type { Command, Find, Read } from "../store.ts";
+import { HAS_BACKLOG, readBacklog } from "./backlog.ts";
 import { SERVER_MS, type ServerClock } from "./clock.ts";
 import type { Call, Connection } from "./connection.ts";
 import { Draft, Unanswerable } from "./draft.ts";
@@ -10,7 +12,7 @@ import { eachRead, Reading, SNAPSHOT } from "./reading.ts";
 import { lastCommitOf, RAISE_VERSION, signingOff } from "./signatures.ts";
 import { commitCall, TAKE_WRITE_LOCK } from "./writing.ts";
 
-const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS}, format FROM head`, values: [] };
+const READ_HEAD: Call = { sql: `SELECT version, ${SERVER_MS}, format, ${HAS_BACKLOG} FROM head`, values: [] };
 
 /** Having needed the lock, a writer goes on taking it until this many batches in a row have met no other writer. */
 const CALM_AFTER = 4;
@@ -32,8 +34,8 @@ export class Writer {
   readonly #format: Format;
   readonly #clock: ServerClock;
   readonly #checkFormat: (version: number) => void;
-  /** Rows as they are at `#version`. */
-  #known: KnownRows | undefined;
+  /** With the rows that it knows, as they are at `#version`. It holds no entry of another writer's. */
+  #backlog: Backlog | undefined;
   #version = -1;
   /** The last version that it is known to have made. */
   #own = -1;
@@ -50,9 +52,14 @@ export class Writer {
     this.#clock = clock;
   }
 
+  /** Its entries in the backlog, if it has any, and the version that it knows them at. */
+  get own(): { backlog: Backlog; version: number } | undefined {
+    return this.#backlog?.hasOwnRows ? { backlog: this.#backlog, version: this.#version } : undefined;
+  }
+
   /** After a lost connection, the server may even be another one. */
   forget(): void {
-    this.#known = undefined;
+    this.#backlog = undefined;
     this.#version = this.#own = -1;
   }
 
@@ -63,7 +70,7 @@ export class Writer {
     this.#own = -1;
   }
 
-  /** Decides and commits the first of the commands, and as many more as it can. */
+  /** Decides and commits as many of the commands as it can. If that is none, it has made way for the first. */
   async commit(connection: Connection, commands: Commands): Promise<Decision[]> {
     let decisions = this.#doubt && (await this.#settle(connection));
     for (let tries = 0; !decisions && this.#wary === 0; tries++) {
@@ -77,16 +84,18 @@ export class Writer {
   async commitAll(connection: Connection, commands: () => Iterable<Command<unknown>>): Promise<Decision[]> {
     if (this.#doubt && (await this.#settle(connection))) return [];
     // The commands may come from a large file, which takes time to read.
-    await this.#read(connection, new Reading(this.#format), lock(LONGEST_IDLE_MS));
+    const nothing = new Reading(this.#format);
+    const { hasBacklog } = await this.#read(connection, nothing, lock(LONGEST_IDLE_MS));
+    if (hasBacklog) await this.#catchUp(connection, nothing);
     const first = this.#version;
     let version = first;
     this.forget();
     for (const command of orFailing(commands)) {
       const stored = this.#wanted([command]);
       if (!stored.isEmpty) stored.take(await connection.run(stored.calls()));
-      const { decisions, draft } = decide(stored, [command], this.#clock.now(), new KnownRows());
+      const { decisions, draft } = decide(stored, [command], this.#clock.now(), new Backlog());
       if (!decisions[0]?.ok) return connection.run(["ROLLBACK"]).then(() => decisions);
-      if (draft.writes.size > 0) await connection.run([this.#callFor(draft, version++)]);
+      if (!draft.isEmpty) await connection.run([this.#callFor(draft, version++)]);
     }
     if (version > first) this.#doubt = { version, decisions: [] };
     await connection.run(["COMMIT"]);
@@ -94,68 +103,79 @@ export class Writer {
     return [];
   }
 
-  signOff(connection: Connection): Promise<unknown> | undefined {
-    return this.#hasSigned ? connection.run(signingOff(this.#id)) : undefined;
+  async signOff(connection: Connection): Promise<void> {
+    if (this.own) await this.commit(connection, [NO_CHANGE]);
+    if (this.#hasSigned) await connection.run(signingOff(this.#id));
   }
 
   /** Resolves to undefined if another writer got in between. */
   async #withoutLock(connection: Connection, commands: Commands): Promise<Decision[] | undefined> {
-    const restsOnMemory = this.#known !== undefined;
+    const restsOnMemory = this.#backlog !== undefined;
     const stored = this.#wanted(commands);
     const mustRead = !stored.isEmpty || !restsOnMemory;
-    if (mustRead && (await this.#read(connection, stored, [SNAPSHOT], ["COMMIT"])) && restsOnMemory)
-      return undefined;
+    if (mustRead) {
+      const { hasMoved, hasBacklog } = await this.#read(connection, stored, [SNAPSHOT], ["COMMIT"]);
+      if (restsOnMemory && hasMoved) return undefined;
+      if (!restsOnMemory && hasBacklog) return this.#withLock(connection, commands);
+    }
     const now = this.#clock.now();
     const { decisions, draft } = decide(stored, commands, now, this.#memory);
-    if (draft.writes.size > 0) return this.#write(connection, draft, decisions, now);
-    return mustRead || !(await this.#read(connection, stored, [])) ? decisions : undefined;
+    if (!draft.isEmpty) return this.#write(connection, draft, decisions, now);
+    return mustRead || !(await this.#read(connection, stored, [])).hasMoved ? decisions : undefined;
   }
 
   async #withLock(connection: Connection, commands: Commands): Promise<Decision[]> {
-    this.#known = undefined;
+    this.#backlog = undefined;
     const stored = this.#wanted(commands);
-    const metOthers = await this.#read(connection, stored, lock(this.#idleMs));
-    this.#wary = metOthers ? CALM_AFTER : this.#wary - 1;
+    const { hasMoved, hasBacklog } = await this.#read(connection, stored, lock(this.#idleMs));
+    this.#wary = hasMoved ? CALM_AFTER : Math.max(this.#wary - 1, 0);
     // Should the time not be enough, as for a large batch on a slow line, the next try gets more.
     this.#idleMs = Math.min(this.#idleMs * 2, LONGEST_IDLE_MS);
+    if (hasBacklog) await this.#catchUp(connection, stored);
     const { decisions, draft } = decide(stored, commands, this.#clock.now(), this.#memory);
-    if (draft.writes.size === 0) await connection.run(["COMMIT"]);
+    if (draft.isEmpty) await connection.run(["COMMIT"]);
     else if (!(await this.#write(connection, draft, decisions)))
       throw new Error("its version changed under the write lock");
     this.#idleMs = IDLE_MS;
     return decisions;
   }
 
-  get #memory(): KnownRows {
-    this.#known ??= new KnownRows();
-    return this.#known;
+  /** Under the write lock: writes the backlog into the tables, and reads them again. */
+  async #catchUp(connection: Connection, reading: Reading): Promise<void> {
+    const draft = new Draft(reading);
+    (await readBacklog(connection)).writeOut(draft);
+    await this.#read(connection, reading, [this.#callFor(draft, this.#version)]);
+  }
+
+  get #memory(): Backlog {
+    this.#backlog ??= new Backlog();
+    return this.#backlog;
   }
 
   /** A commit that is refused leaves nothing known, so the next try looks for new IDs too. */
   #wanted(commands: Commands): Reading {
-    const known = this.#known;
+    const known = this.#backlog?.known;
     const reading = new Reading(this.#format, known !== undefined);
     const want = (read: Read) => (known && isKnown(known, read)) || reading.add(read);
     for (const { reads } of commands) eachRead(reads, want);
     return reading;
   }
 
-  /** Resolves to whether the version has moved. */
   async #read(
     connection: Connection,
     reading: Reading,
-    before: string[],
+    before: (string | Call)[],
     after: string[] = [],
-  ): Promise<boolean> {
+  ): Promise<{ hasMoved: boolean; hasBacklog: boolean }> {
     const answers = await connection.run([...before, ...reading.calls(), READ_HEAD, ...after]);
-    const [version, ms, format] = answers.at(-1 - after.length)?.[0] ?? [];
+    const [version, ms, format, hasBacklog] = answers.at(-1 - after.length)?.[0] ?? [];
     this.#checkFormat(Number(format));
     const hasMoved = Number(version) !== this.#version;
-    if (hasMoved) this.#known = undefined;
+    if (hasMoved) this.#backlog = undefined;
     this.#version = Number(version);
     this.#clock.set(Number(ms), connection.askedAt);
     reading.take(answers.slice(before.length));
-    return hasMoved;
+    return { hasMoved, hasBacklog: hasBacklog === "1" };
   }
 
   /** `now` is given unless the write lock is held. */
@@ -165,7 +185,7 @@ export class Writer {
     const [won] = await connection.run(now === undefined ? [call, "COMMIT"] : [call]);
     this.#doubt = undefined;
     if (!won?.[0]) {
-      this.#known = undefined;
+      this.#backlog = undefined;
       return undefined;
     }
     this.#own = ++this.#version;
@@ -204,16 +224,16 @@ function lock(idleMs: number): string[] {
   return ["BEGIN", `SET LOCAL idle_in_transaction_session_timeout = ${idleMs}`, TAKE_WRITE_LOCK];
 }
 
-function decide(stored: Reading, commands: Commands, now: number, known: KnownRows) {
-  const draft = new Draft(stored);
-  const batch = new Batch(draft, known);
+function decide(stored: Reading, commands: Commands, now: number, backlog: Backlog) {
+  const draft = new Draft(stored, backlog);
+  const batch = new Batch(draft, backlog.known);
   const decisions: Decision[] = [];
   try {
     for (const command of commands) decisions.push(batch.decide(command, now));
   } catch (error) {
     if (!(error instanceof Unanswerable)) throw error;
   }
-  batch.finish();
+  backlog.finish(batch, draft, decisions.length);
   return { decisions, draft };
 }
 

@@ -34,14 +34,26 @@ const SQL = new WeakMap<Format, Map<string, string>>();
  * a new ID is taken. It answers with the server's time if it wrote.
  */
 export function commitCall({ version, now, writer, draft }: Commit, format: Format): Call {
-  const { writes, newIds } = draft;
-  const values = [String(version), String(now ?? ""), writer ?? "", joined(Array.from(newIds, cell))];
-  const shape: Shape = { signs: writer !== undefined, hasNewIds: newIds.size > 0, parts: [] };
-  let name = `${shape.signs} ${shape.hasNewIds}`;
+  const { writes, newIds, entry, clearsEntries } = draft;
+  const ids = joined(Array.from(newIds, cell));
+  const values = [String(version), String(now ?? ""), writer ?? "", ids, entry?.text ?? ""];
+  const signs = writer !== undefined;
+  const shape: Shape = {
+    signs,
+    hasNewIds: newIds.size > 0,
+    entered: entry?.tables,
+    clearsEntries,
+    parts: [],
+  };
+  let name = `${signs} ${shape.hasNewIds} ${shape.entered} ${clearsEntries}`;
   for (const table of [...writes.keys()].sort()) {
     const removed: Row[] = [];
     const put: Row[] = [];
-    writes.get(table)?.forEach((_, { key, row }) => void (row ? put.push(row) : removed.push(key)));
+    const texts: string[] = [];
+    writes.get(table)?.forEach(({ text }, { key, row }) => {
+      if (row) texts.push(text ?? textOf(table, row));
+      (row ? put : removed).push(row ?? key);
+    });
     const tableFormat = format[table] as TableFormat;
     if (removed.length > 0) {
       shape.parts.push([table, false]);
@@ -51,7 +63,7 @@ export function commitCall({ version, now, writer, draft }: Commit, format: Form
     if (put.length > 0) {
       shape.parts.push([table, true]);
       name += `+${table}`;
-      values.push(...putValues(table, put, tableFormat));
+      values.push(...putValues(put, texts, tableFormat));
     }
   }
   const known = SQL.get(format) ?? new Map<string, string>();
@@ -63,19 +75,24 @@ export function commitCall({ version, now, writer, draft }: Commit, format: Form
 interface Shape {
   signs: boolean;
   hasNewIds: boolean;
+  /** The tables whose rows are in its entry, if it has one. */
+  entered: readonly string[] | undefined;
+  clearsEntries: boolean;
   parts: [table: string, isPut: boolean][];
 }
 
-function commitSql({ signs, hasNewIds, parts }: Shape, format: Format): string {
+function commitSql({ signs, hasNewIds, entered, clearsEntries, parts }: Shape, format: Format): string {
   const ifWon = "EXISTS (SELECT FROM won)";
-  let first = 5;
+  let first = 6;
   const changes = parts.map(([table, isPut], index) => {
     const tableFormat = format[table] as TableFormat;
     const sql = (isPut ? putSql : removeSql)(table, tableFormat, first, ifWon);
     first += isPut ? Object.keys(typesOf(tableFormat)).length + 1 : Object.keys(tableFormat.key).length;
     return `change${index} AS (${sql})`;
   });
-  const announced = [...new Set(parts.map(([table]) => table))].filter(
+  if (entered) changes.push("entry AS (INSERT INTO backlog SELECT version, $5 FROM won)");
+  if (clearsEntries) changes.push(`cleared AS (DELETE FROM backlog WHERE ${ifWon})`);
+  const announced = [...new Set([...parts.map(([table]) => table), ...(entered ?? [])])].filter(
     (table) => !UNANNOUNCED.includes(table),
   );
   return `WITH won AS (
@@ -90,15 +107,12 @@ function commitSql({ signs, hasNewIds, parts }: Shape, format: Format): string {
 }
 
 export function putCall(table: string, format: TableFormat, rows: readonly Row[]): Call {
-  return { sql: putSql(table, format, 1, "true"), values: putValues(table, rows, format) };
+  const texts = rows.map((row) => textOf(table, row));
+  return { sql: putSql(table, format, 1, "true"), values: putValues(rows, texts, format) };
 }
 
-function putValues(table: string, rows: readonly Row[], { key, columns = {} }: TableFormat): string[] {
-  return [
-    ...columnsOf(rows, key),
-    ...columnsOf(rows, columns),
-    joined(rows.map((row) => textOf(table, row))),
-  ];
+function putValues(rows: readonly Row[], texts: string[], { key, columns = {} }: TableFormat): string[] {
+  return [...columnsOf(rows, key), ...columnsOf(rows, columns), joined(texts)];
 }
 
 function columnsOf(rows: readonly Row[], columns: object): string[] {

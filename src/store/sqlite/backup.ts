@@ -1,9 +1,10 @@
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { NO_CHANGE } from "../backlog.ts";
 import { find, type Reads, type Rows, type Store, TABLES, type Table } from "../store.ts";
 import { connect } from "./driver.ts";
-import { NO_CHANGE, openSqlite } from "./store.ts";
+import { openSqlite } from "./store.ts";
 import { StoreFile } from "./store-file.ts";
 
 // A backup is an SQLite store, whichever database it was taken from.

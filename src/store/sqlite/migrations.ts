@@ -1,6 +1,5 @@
 import type { Format, TableFormat } from "../format.ts";
 import { type Dialect, migrationFrom, refuseNewer } from "../migrations.ts";
-import { MAKE_BACKLOG } from "./backlog.ts";
 import { ByKey } from "./by-key.ts";
 import { type Database, transaction } from "./driver.ts";
 
@@ -9,6 +8,9 @@ const SQLITE: Dialect = {
   tableOptions: ({ wide }) => (wide ? "STRICT" : "STRICT, WITHOUT ROWID"),
   indexed: (column) => `"${column}"`,
 };
+
+const MAKE_BACKLOG =
+  "CREATE TABLE IF NOT EXISTS backlog (serial INTEGER PRIMARY KEY, data TEXT NOT NULL) STRICT";
 
 /** A process that still has format 1 open would take a packed lock for a free one. This fails its every claim. */
 const SHUT_OUT_FORMAT_1 = `CREATE TRIGGER format_1 BEFORE INSERT ON locks WHEN NEW.data LIKE '{%'

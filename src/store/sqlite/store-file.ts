@@ -1,6 +1,5 @@
 import { load, type Row } from "../batch.ts";
 import { type Loaded, type Reads, type Snapshot, TABLES, type Table } from "../store.ts";
-import { Backlog } from "./backlog.ts";
 import { ByKey } from "./by-key.ts";
 import { connect, type Database } from "./driver.ts";
 import { SqliteTables } from "./tables.ts";
@@ -17,7 +16,7 @@ export class StoreFile implements Snapshot {
 
   /** Inside a transaction. */
   protected catchUp(): void {
-    new Backlog(this.#tables).writeOut();
+    this.#tables.backlog().writeOut(this.#tables);
   }
 
   query<const R extends Reads>(reads: R): Loaded<R> {

@@ -1,8 +1,9 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { Backlog, NO_CHANGE } from "../backlog.ts";
 import { Batch, type Decision, load, type Row } from "../batch.ts";
 import type { Format } from "../format.ts";
-import { KnownRows } from "../known-rows.ts";
 import { FORMATS, refuseNewer } from "../migrations.ts";
+import { Overlay } from "../overlay.ts";
 import {
   type Command,
   DamagedStore,
@@ -12,15 +13,11 @@ import {
   StoreError,
   type Upkeep,
 } from "../store.ts";
-import { Backlog } from "./backlog.ts";
 import { connect, type Database, isBusy, isClash, transaction } from "./driver.ts";
 import { migrate, versionOf } from "./migrations.ts";
-import { Overlay } from "./overlay.ts";
 import { SqliteTables } from "./tables.ts";
 
 const LARGEST_BATCH = 1000;
-/** A batch of so many commands is likely to be followed by more, and goes into the backlog. */
-const BUSY_BATCH = 16;
 // SQLite's own wait blocks the event loop, so it is short and repeated. Counting tries, not time, means
 // that a machine that slept in between does not give up on waking. Three minutes outlast the largest import.
 const BUSY_WAIT_MS = 20;
@@ -35,9 +32,6 @@ const SETTINGS = `
   -- A log that starts over early is overwritten in place, which syncs faster than one that grows.
   PRAGMA wal_autocheckpoint = 250;
   PRAGMA journal_size_limit = 67108864;`;
-
-/** Like any lone command, it empties the backlog. */
-export const NO_CHANGE: Command<void> = { reads: {}, decide() {} };
 
 interface Waiting {
   command: Command<unknown>;
@@ -66,11 +60,10 @@ class SqliteStore implements Store {
   readonly #path: string;
   readonly #formats: readonly Format[];
   readonly #tables: SqliteTables;
-  readonly #backlog: Backlog;
   readonly #queue: Waiting[] = [];
   #flushing = false;
-  #known = new KnownRows();
-  /** What SQLite's count of other connections' commits was when `#known` was last true. */
+  #backlog = new Backlog();
+  /** What SQLite's count of other connections' commits was when `#backlog` was last true. */
   #version: unknown;
 
   constructor(database: Database, path: string, formats: readonly Format[]) {
@@ -78,7 +71,6 @@ class SqliteStore implements Store {
     this.#path = path;
     this.#formats = formats;
     this.#tables = new SqliteTables(database);
-    this.#backlog = new Backlog(this.#tables);
   }
 
   now(): number {
@@ -106,13 +98,11 @@ class SqliteStore implements Store {
   query<const R extends Reads>(reads: R): Promise<Loaded<R>> {
     const answer = () => {
       this.#revalidate();
-      const loaded = load(
-        this.#backlog.isEmpty ? this.#tables : new Overlay(this.#tables, this.#known),
-        reads,
-      );
+      const { known, isEmpty } = this.#backlog;
+      const loaded = load(isEmpty ? this.#tables : new Overlay(this.#tables, known), reads);
       for (const [name, read] of Object.entries(reads)) {
         if (!read || !("isAhead" in read) || !read.isAhead) continue;
-        this.#known.of(read.table).learn(loaded[name] as unknown as Row[]);
+        known.of(read.table).learn(loaded[name] as unknown as Row[]);
       }
       return loaded;
     };
@@ -182,21 +172,21 @@ class SqliteStore implements Store {
     }
   }
 
-  /** Inside a transaction, before `#known` is used. */
+  /** Inside a transaction, before `#backlog` is used. */
   #revalidate(): void {
     const version = this.#tables.version();
     if (version === this.#version) return;
     // A newer kenpin may have migrated the store under this one.
     refuseNewer(versionOf(this.#database), this.#formats, this.#path);
-    this.#known = this.#backlog.read();
+    this.#backlog = this.#tables.backlog();
     this.#version = version;
   }
 
   #decide(waiting: readonly Pick<Waiting, "command">[]): Decision[] {
-    const batch = new Batch(this.#tables, this.#known);
+    const batch = new Batch(this.#tables, this.#backlog.known);
     const now = Date.now();
     const decisions = waiting.map(({ command }) => batch.decide(command, now));
-    this.#backlog.finish(batch, this.#known, waiting.length >= BUSY_BATCH);
+    this.#backlog.finish(batch, this.#tables, waiting.length);
     return decisions;
   }
 }

@@ -1,3 +1,4 @@
+import { Backlog, type Entries } from "../backlog.ts";
 import type { Row, Tables } from "../batch.ts";
 import { type Format, indexName } from "../format.ts";
 import type { Place } from "../known-rows.ts";
@@ -10,7 +11,7 @@ import type { Database, Statement } from "./driver.ts";
 const FORMAT: Record<Table, Format[string]> = TABLES;
 
 /** Turns reads and changes into SQL. It knows no rule of kenpin's. */
-export class SqliteTables implements Tables {
+export class SqliteTables implements Tables, Entries {
   looksForIds = true;
   readonly #database: Database;
   readonly #statements = new Map<string, Statement>();
@@ -22,7 +23,7 @@ export class SqliteTables implements Tables {
 
   /** It changes whenever another connection has committed. */
   version(): unknown {
-    return this.prepared("PRAGMA data_version").get()?.data_version;
+    return this.#prepared("PRAGMA data_version").get()?.data_version;
   }
 
   get(table: Table, key: Row): Row | undefined {
@@ -39,17 +40,17 @@ export class SqliteTables implements Tables {
     const select = `SELECT data FROM ${table}${sql}${order} LIMIT ?`;
     values.push(limit ?? -1);
     if (!isAhead)
-      return this.prepared(select)
+      return this.#prepared(select)
         .all(...values)
         .map(({ data }) => rowIn(table, data as string));
     // One text for a page costs half as much as an object for each row.
-    const page = this.prepared(`SELECT group_concat(data) AS rows FROM (${select})`).get(...values);
+    const page = this.#prepared(`SELECT group_concat(data) AS rows FROM (${select})`).get(...values);
     return (JSON.parse(`[${page?.rows ?? ""}]`) as Row[]).map((row) => rowFrom(table, row));
   }
 
   count({ table, where }: Count): number {
     const { sql, values } = conditions(table, where);
-    return Number(this.prepared(`SELECT count(*) AS n FROM ${table}${sql}`).get(...values)?.n);
+    return Number(this.#prepared(`SELECT count(*) AS n FROM ${table}${sql}`).get(...values)?.n);
   }
 
   /** The unique index sees to it. */
@@ -61,6 +62,24 @@ export class SqliteTables implements Tables {
     this.#of(table).write(places);
   }
 
+  backlog(): Backlog {
+    const entries = this.#prepared("SELECT data FROM backlog ORDER BY serial").all();
+    return new Backlog(entries.map(({ data }) => data as string));
+  }
+
+  addEntry(text: string): void {
+    this.#prepared("INSERT INTO backlog (data) VALUES (?)").run(text);
+  }
+
+  clearEntries(): void {
+    this.#prepared("DELETE FROM backlog").run();
+  }
+
+  lacksIds(ids: readonly string[]): boolean {
+    const taken = "SELECT 1 FROM json_each(?) CROSS JOIN runs ON runs.id = value LIMIT 1";
+    return !this.#prepared(taken).get(JSON.stringify(ids));
+  }
+
   #of(table: Table): ByKey {
     let byKey = this.#byKey.get(table);
     if (!byKey) {
@@ -70,7 +89,7 @@ export class SqliteTables implements Tables {
     return byKey;
   }
 
-  prepared(sql: string): Statement {
+  #prepared(sql: string): Statement {
     let statement = this.#statements.get(sql);
     if (!statement) {
       statement = this.#database.prepare(sql);

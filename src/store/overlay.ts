@@ -1,8 +1,8 @@
-import type { Row, Source } from "../batch.ts";
-import type { KnownRows, Place } from "../known-rows.ts";
-import { matches, merged, type Search } from "../matching.ts";
-import { rowIn, textOf } from "../packing/text.ts";
-import { type Count, type Find, TABLES, type Table } from "../store.ts";
+import type { Row, Source } from "./batch.ts";
+import type { KnownRows, Place } from "./known-rows.ts";
+import { matches, merged, type Search } from "./matching.ts";
+import { rowIn, textOf } from "./packing/text.ts";
+import { type Count, type Find, TABLES, type Table } from "./store.ts";
 
 /**
  * The tables as they will be once the backlog is in them. A reader cannot write it there: it takes no lock. It is given
