@@ -8,7 +8,7 @@ const MAY_WAIT: ReadonlySet<Table> = new Set(["jobs", "runs", "steps", "locks", 
 /** A batch of so many commands is likely to be followed by more. */
 const BUSY_BATCH = 16;
 /** Every other process that reads the store reads all of this first. */
-const MOST_ROWS = 3000;
+const MOST_ROWS = 2000;
 const MOST_CHARACTERS = 1_000_000;
 
 /** Like any lone command, it empties the backlog. */

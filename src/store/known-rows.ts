@@ -19,7 +19,7 @@ export interface Place {
 
 /** The tables that a run reads again at each of its writes. */
 const READ_AGAIN: ReadonlySet<Table> = new Set(["jobs", "runs", "locks", "queues", "items", "alerts"]);
-const MOST_ROWS_KEPT = 512;
+const MOST_ROWS_KEPT = 1024;
 const MOST_SEARCHES_KEPT = 4;
 
 /** One table's rows by key. The maps are nested, because joining a key into one text costs more than finding it. */
@@ -54,9 +54,27 @@ export class KnownTable {
   }
 
   placeOf(key: Row): Place {
-    const first = this.#first && key[this.#first];
-    const second = this.#second && key[this.#second];
-    const last = key[this.#last];
+    // Reading a column by a computed name takes as long as the rest, so every run's tables have theirs spelt out.
+    switch (this.name) {
+      case "runs":
+        return this.#at(key, key.job, undefined, key.seq);
+      case "steps":
+        return this.#at(key, key.job, key.name, key.seq);
+      case "items":
+        return this.#at(key, key.queue, undefined, key.key);
+      case "locks":
+        return this.#at(key, key.kind, undefined, key.name);
+      case "jobs":
+        return this.#at(key, undefined, undefined, key.name);
+      case "queues":
+        return this.#at(key, undefined, undefined, key.name);
+      case "alerts":
+        return this.#at(key, undefined, undefined, key.job);
+    }
+    return this.#at(key, this.#first && key[this.#first], this.#second && key[this.#second], key[this.#last]);
+  }
+
+  #at(key: Row, first: unknown, second: unknown, last: unknown): Place {
     const latest = this.#latest;
     const near = first === latest.first && second === latest.second ? latest.place : undefined;
     if (near && last === latest.last) return near;

@@ -39,8 +39,11 @@ export class Home {
   }
 
   runsOf(job: string): string {
-    const folder = this.#runsOf.get(job) ?? `${this.#runs}${sep}${folderName(job)}`;
-    this.#runsOf.set(job, folder);
+    let folder = this.#runsOf.get(job);
+    if (folder === undefined) {
+      folder = `${this.#runs}${sep}${folderName(job)}`;
+      this.#runsOf.set(job, folder);
+    }
     return folder;
   }
 

@@ -2,7 +2,7 @@ import type { ItemRow } from "../../core/items.ts";
 import { find, type Store } from "../../store/store.ts";
 
 const FIRST_PAGE = 8;
-const LARGEST_PAGE = 256;
+const LARGEST_PAGE = 512;
 
 /** The items that have one status, in order, read a page at a time. Each is handed out once. */
 export class Line {

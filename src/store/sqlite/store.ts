@@ -30,7 +30,7 @@ const SETTINGS = `
   -- A statement of many rows keeps a journal of its own, which would otherwise be a new file each time.
   PRAGMA temp_store = MEMORY;
   -- A log that starts over early is overwritten in place, which syncs faster than one that grows.
-  PRAGMA wal_autocheckpoint = 250;
+  PRAGMA wal_autocheckpoint = 450;
   PRAGMA journal_size_limit = 67108864;`;
 
 interface Waiting {
