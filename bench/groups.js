@@ -3,6 +3,7 @@ import { ALONE, COMPARED, compare, nameOf } from "./harness/comparison.js";
 import { ENGINES } from "./harness/engines.js";
 import { inNewFolder } from "./harness/folders.js";
 import { GROWTH, measureGrowth } from "./harness/growth.js";
+import { NEWEST_NODE, onNewestNode } from "./harness/newest-node.js";
 import { runNode } from "./harness/process.js";
 import { onSlowDisk } from "./harness/slow-disk.js";
 import { INCIDENTS } from "./incidents/incidents.js";
@@ -23,7 +24,7 @@ const SPEED_TARGETS = {
   "postgres-steps": { asFast: 2 },
   "postgres-runs": { asFast: 10 },
 };
-const ON_SLOW_DISK = ["steps", "runs", "items", "recovery", "cold", "postgres-steps", "postgres-runs"];
+const AGAINST_PEERS = ["steps", "runs", "items", "recovery", "cold", "postgres-steps", "postgres-runs"];
 const WIDE = ["many-steps", "many-files", "checks", "many-jobs", "ledger", "queue", "worker"];
 const VIEWS = ["start", "today", "job", "run", "queue", "ledger", "locks"].map((view) => `view-${view}`);
 
@@ -35,10 +36,19 @@ async function measure(name, trials) {
   return [await compare(await load(name), SPEED_TARGETS[name] ?? {}, trials)];
 }
 
+/** No disk and no Node changes how long OpenWorkflow waits for its lease. */
+async function loadAgain(name) {
+  const row = await load(name);
+  const isLeftOut = (contestant) => name === "recovery" && contestant === "openworkflow";
+  return { ...row, contestants: row.contestants.filter((contestant) => !isLeftOut(contestant)) };
+}
+
+async function measureOnNewestNode(name, trials) {
+  return [await compare(onNewestNode(name, await loadAgain(name)), SPEED_TARGETS[name], trials)];
+}
+
 async function measureOnSlowDisk(name, trials) {
-  // No disk changes how long OpenWorkflow waits for its lease.
-  const row = onSlowDisk(name, await load(name), name === "recovery" ? ["openworkflow"] : []);
-  return [await compare(row, { asFast: 1 }, trials)];
+  return [await compare(onSlowDisk(name, await loadAgain(name)), { asFast: 1 }, trials)];
 }
 
 const measureWide = async (name, trials) => measureGrowth(await import(`./wide/${name}.js`), trials);
@@ -52,10 +62,16 @@ async function playIncident(name) {
 
 export const GROUPS = {
   speed: { heading: "Speed", columns: COMPARED, rows: rowsOf(Object.keys(SPEED_TARGETS), measure) },
+  newest: {
+    heading: "On the newest Node",
+    columns: COMPARED,
+    rows: rowsOf(AGAINST_PEERS, measureOnNewestNode, "newest-"),
+    node: NEWEST_NODE,
+  },
   slow: {
     heading: "With 1 ms added to each sync",
     columns: COMPARED,
-    rows: rowsOf(ON_SLOW_DISK, measureOnSlowDisk, "slow-"),
+    rows: rowsOf(AGAINST_PEERS, measureOnSlowDisk, "slow-"),
   },
   incidents: {
     heading: "Incidents",
@@ -69,4 +85,4 @@ export const GROUPS = {
   dashboard: { heading: "Dashboard", columns: ALONE, rows: rowsOf(VIEWS, measure) },
 };
 
-export const BY_DEFAULT = ["speed", "slow"];
+export const BY_DEFAULT = ["speed", "newest", "slow"];

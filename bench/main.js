@@ -4,6 +4,7 @@ import { BY_DEFAULT, GROUPS } from "./groups.js";
 import { now } from "./harness/clock.js";
 import { figure } from "./harness/figures.js";
 import { goOffline, isOffline } from "./harness/network.js";
+import { versionOf } from "./harness/newest-node.js";
 import { headOf, lineOf, writeConditions, writeRow } from "./harness/page.js";
 
 const USAGE = `Usage: npm run bench -- [--trials N] [--write] [all | GROUP | ROW]…
@@ -46,10 +47,10 @@ delete process.env.KENPIN_DATABASE_URL;
 // So that the shared folders are removed.
 process.on("SIGINT", () => process.exit(130));
 
-function conditions(began) {
+function conditions({ node = process.execPath }, began) {
   const machine = `${process.platform} ${process.arch}, ${cpus().length} cores, ${figure(totalmem() / 2 ** 30)} GiB`;
   const load = `a load average of ${loadavg()[1].toFixed(1)}`;
-  return `Measured in ${figure((now() - began) / 1000)} s on Node ${process.versions.node}, ${machine}, at ${load}.`;
+  return `Measured in ${figure((now() - began) / 1000)} s on Node ${versionOf(node)}, ${machine}, at ${load}.`;
 }
 
 for (const [groupName, group] of Object.entries(GROUPS)) {
@@ -68,6 +69,7 @@ for (const [groupName, group] of Object.entries(GROUPS)) {
       process.exitCode = 1;
     }
   }
-  console.log(`\n${conditions(began)}`);
-  if (write && rows.length === Object.keys(group.rows).length) writeConditions(group, conditions(began));
+  console.log(`\n${conditions(group, began)}`);
+  if (write && rows.length === Object.keys(group.rows).length)
+    writeConditions(group, conditions(group, began));
 }

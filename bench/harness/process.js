@@ -6,6 +6,9 @@ import { inBench } from "./folders.js";
 
 const PATIENCE_MS = 900_000;
 
+/** What Node is given to make one trial of a row in a process of its own. */
+export const trialArguments = (...row) => ["--no-warnings", inBench("programs/trial.js"), ...row];
+
 /** Starts a script, named from bench/, on this Node. Its `ended` resolves once it has exited. */
 export function startNode(script, args, dir) {
   const flags = ["--no-warnings", "--require", inBench("harness/peak-memory.cjs")];

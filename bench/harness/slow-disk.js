@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { inBench, shared } from "./folders.js";
+import { trialArguments } from "./process.js";
 
 const compiled = shared((dir) => {
   execFileSync("cc", ["-O2", "-pthread", "-o", join(dir, "slow-sync"), inBench("harness/slow-sync.c")]);
@@ -8,19 +9,11 @@ const compiled = shared((dir) => {
 });
 
 /** The same row with each trial, servers included, run under slow-sync.c. */
-export function onSlowDisk(name, row, without = []) {
+export function onSlowDisk(name, row) {
   return {
     ...row,
-    contestants: row.contestants.filter((contestant) => !without.includes(contestant)),
     async trial(contestant, dir) {
-      const command = [
-        process.execPath,
-        "--no-warnings",
-        inBench("programs/trial.js"),
-        name,
-        contestant,
-        dir,
-      ];
+      const command = [process.execPath, ...trialArguments(name, contestant, dir)];
       const [result, syncs] = execFileSync(await compiled(), command, { encoding: "utf8" }).split("\n");
       return { ...JSON.parse(result), syncs: Number(syncs) };
     },
