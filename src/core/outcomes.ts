@@ -30,6 +30,9 @@ export type Status = keyof typeof OUTCOME_OF;
 export const LOGIN_NEEDED = "authentication_required";
 export const RATE_LIMITED = "rate_limited";
 
+/** In a row. A site locks out a login that keeps failing. */
+export const MOST_REFUSED_LOGINS = 3;
+
 export function isLimit(status: string | null): boolean {
   return status === "CLEAN_HOLD_LIMIT" || status === RATE_LIMITED;
 }

@@ -33,3 +33,17 @@ test("an installation that cannot save bytecode runs all the same", async ({ box
   writeFileSync(cache, "");
   expect(await echo()).toMatchObject(ECHOED);
 });
+
+test("programs that use the library have bytecode of their own, up to a limit", async ({ box }) => {
+  const { cache } = install(box);
+  const filesAfter = async (name) => {
+    const program = box.write(name, 'import "./dist/index.js";');
+    expect(await box.launch([process.execPath, program]).ended).toMatchObject({ code: 0, stderr: "" });
+    return readdirSync(cache).length;
+  };
+  expect([await filesAfter("post.mjs"), await filesAfter("post.mjs"), await filesAfter("drain.mjs")]).toEqual(
+    [1, 1, 2],
+  );
+  for (let number = 0; number < 9; number++) await filesAfter(`job${number}.mjs`);
+  expect(readdirSync(cache).length).toBeLessThanOrEqual(8);
+});

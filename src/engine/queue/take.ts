@@ -2,7 +2,7 @@ import { firstFew } from "../../core/describe.ts";
 import { formatDuration, toMs } from "../../core/duration.ts";
 import { type Flow, type ItemRow, type RunItem, stockOf } from "../../core/items.ts";
 import { commandLine } from "../../core/names.ts";
-import { type Ending, ending, isLimit, LOGIN_NEEDED } from "../../core/outcomes.ts";
+import { type Ending, ending, isLimit, LOGIN_NEEDED, MOST_REFUSED_LOGINS } from "../../core/outcomes.ts";
 import type { RunRecord } from "../../core/record.ts";
 import type { Claimant } from "../../store/commands/claim.ts";
 import { noteFlow } from "../../store/commands/items.ts";
@@ -21,8 +21,6 @@ import { respellStatuses } from "./spelling.ts";
 import { setAsideIfSpoilt } from "./stock.ts";
 
 const LONGEST_WAITED_OUT_MS = 60_000;
-// Items may have logins of their own, but a site locks out one that keeps failing.
-const MOST_REFUSED_LOGINS = 3;
 const SLOT_POLL_MS = 50;
 const PROGRESS_EVERY_MS = 2000;
 
