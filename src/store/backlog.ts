@@ -27,7 +27,7 @@ export interface Entries {
 
 /**
  * Rows that are committed, but not yet in their tables. A busy batch is stored as one entry here, which touches few
- * pages and no index. Its rows stay among the known rows as unwritten, so each reaches its table once, as it ended up.
+ * pages. Its rows stay among the known rows as unwritten, so each reaches its table once, as it ended up.
  */
 export class Backlog {
   /** Like the backlog itself, they hold only until another connection commits. */
@@ -98,8 +98,10 @@ export class Backlog {
   #areIdsFree({ changed }: KnownTable, database: Entries): boolean {
     const ids: string[] = [];
     for (const place of changed) {
-      const id = place.row?.id as string | undefined;
-      if (id === undefined || id === place.stored?.id) continue;
+      // The ID of a removed run is not free until the table knows.
+      if (!place.row) return false;
+      const id = place.row.id as string;
+      if (id === place.stored?.id) continue;
       const holder = this.#ids.get(id);
       if (holder === place) continue;
       if (holder) return false;
@@ -109,7 +111,7 @@ export class Backlog {
     return ids.length === 0 || database.lacksIds(ids);
   }
 
-  /** Returns whether there was room for the entry. */
+  /** Returns whether the changed rows could be made an entry. */
   #enter(database: Entries): boolean {
     const parts: string[] = [];
     const tables: Table[] = [];
@@ -122,8 +124,11 @@ export class Backlog {
       this.#characters += addTo(parts, table);
     }
     if (this.#characters > MOST_CHARACTERS) return false;
+    const entry = parts.join();
+    // Half a surrogate pair is lost on its way to a column, so two keys may be one there. That must fail now, not later.
+    if (entry.includes("\\ud")) return false;
     this.#rows += rows;
-    if (rows > 0) database.addEntry(parts.join(), tables);
+    if (rows > 0) database.addEntry(entry, tables);
     return true;
   }
 }

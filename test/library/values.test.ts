@@ -80,6 +80,14 @@ test("a job that runs no step is unverified", async ({ run }) => {
   expect(await run(() => {})).toEndAs("UNVERIFIED");
 });
 
+test("names that were cut in the middle of different emoji count as repeated", async ({ run }) => {
+  const record = await run(async (job) => {
+    for (const title of ["News 😀", "News 🥳"]) await pass(job, title.slice(0, 6));
+  });
+  expect(record).toEndAs("COMMAND_FAILED");
+  expect(record.reason).toContain("is used twice");
+});
+
 test("a repeated name fails the run, even if the error is caught", async ({ run }) => {
   const record = await run(async (job) => {
     await pass(job, "draft");

@@ -1,6 +1,8 @@
 import { copyFileSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
+import pg from "pg";
 import { expect, onTestFinished } from "vitest";
+import { TAKE_WRITE_LOCK } from "../../src/store/postgres/writing.ts";
 import { readBackup, writeBackup } from "../../src/store/sqlite/backup.ts";
 import { Handover } from "../../src/store/sqlite/handover.ts";
 import { command, count, find, get, rivalsFor, StoreError } from "../../src/store/store.ts";
@@ -70,6 +72,21 @@ onEachStore((it) => {
     expect(await rowsIn(place, "backlog", "steps")).toEqual([1, 0]);
     await busily(store, (each) => put("steps", stepRow(`second-${each}`, { value })));
     expect(await rowsIn(place, "backlog", "steps")).toEqual([0, 2 * BUSY]);
+  });
+
+  it("is not stopped for good by two keys that are one in a column", async ({ store, other }) => {
+    await keepBusy(store);
+    await busily(store, (each) => put("steps", stepRow(`news ${"😀🥳"[2 * (each % 2)]}`))).catch(() => {});
+    expect(await other.apply(increment)).toBe(2);
+    expect(await read(other, count("runs", {}))).toBe(BUSY);
+  });
+
+  it("gives a removed run's ID to another", async ({ store }) => {
+    await keepBusy(store);
+    await store.apply(increment);
+    await busily(store, (seq) => command({}, (_, changes) => changes.remove("runs", runRow(seq))));
+    await store.apply(put("runs", runRow(99, { id: "run-1" })));
+    expect(await read(store, find("runs", {}))).toMatchObject([{ seq: 99 }]);
   });
 
   it("writes the backlog out as it closes", async ({ store, place }) => {
@@ -206,6 +223,18 @@ onPostgres("a backlog behind a line that fails", (it) => {
       expect([relay.hits, ...(await rowsIn(place, "backlog", "runs"))]).toEqual([1, 0, BUSY]);
     },
   );
+
+  it("is left, by a store that closes, to whoever has the write lock", async ({ place, store, other }) => {
+    await keepBusy(store);
+    const holder = new pg.Client({ connectionString: place });
+    await holder.connect();
+    await holder.query(`BEGIN; ${TAKE_WRITE_LOCK}`);
+    await store.close();
+    expect(await sql(place, "SELECT writer FROM kenpin.head")).toEqual([{ writer: null }]);
+    await holder.end();
+    expect(await other.apply(increment)).toBe(2);
+    expect(await rowsIn(place, "backlog", "runs")).toEqual([0, BUSY]);
+  });
 
   it("is read whole, and loses no change, while busy writers take it from each other", async ({
     connect,

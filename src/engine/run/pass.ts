@@ -5,6 +5,7 @@ import { checkName } from "../known-keys.ts";
 type Visit = "running" | "passed" | "stopped";
 
 const NO_NEEDS: readonly string[] = [];
+const HALF_A_PAIR = /\p{Surrogate}/u;
 const NO_STOPS = new Map<string, Ending>();
 
 /** One walk through a job's code: which steps it has reached, and how they went. */
@@ -53,7 +54,7 @@ export class Pass {
 
   enter(name: string, needs: readonly string[] = NO_NEEDS): void {
     checkName(name, "step");
-    if (this.#visits.has(name))
+    if (this.#visits.has(name) || (HALF_A_PAIR.test(name) && this.#hasTwinOf(name)))
       throw new UsageError(`The step name "${name}" is used twice. Give each step its own.`);
     for (const need of needs) {
       if ((this.#visits.get(need) ?? "running") !== "running") continue;
@@ -61,6 +62,11 @@ export class Pass {
     }
     this.#visits.set(name, "running");
     this.#running++;
+  }
+
+  /** Names that were cut in the middle of different emoji are one name in the store. */
+  #hasTwinOf(name: string): boolean {
+    return [...this.#visits.keys()].some((other) => Buffer.from(other).equals(Buffer.from(name)));
   }
 
   /** A step that stands in the way of one with these needs. */

@@ -23,7 +23,7 @@ const LAPSE = `DELETE FROM offers WHERE ctid = ANY(ARRAY(
 
 /**
  * The next items that no other process has just been offered, so that hosts do not all reach for the same ones. An offer
- * gives no right to an item: only a claim does.
+ * gives no right to an item: only a claim does. So it need not know of the backlog either.
  */
 export async function offer(
   connection: Connection,

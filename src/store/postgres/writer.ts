@@ -27,7 +27,7 @@ type Commands = readonly Command<unknown>[];
  * commits only on the version that it read. That covers every search and count, and rows that do not exist yet.
  *
  * Alone, a writer locks nothing outside the one statement that commits, and reads no row that it already knows. Among
- * others it takes the write lock before it reads, so that each gets its turn.
+ * others it takes the write lock before it reads, so that each gets its turn. So it does to take over a backlog.
  */
 export class Writer {
   #id = randomUUID();
@@ -104,7 +104,8 @@ export class Writer {
   }
 
   async signOff(connection: Connection): Promise<void> {
-    if (this.own) await this.commit(connection, [NO_CHANGE]);
+    // If another writer is in the way, it sees to the backlog.
+    if (this.own) await this.#withoutLock(connection, [NO_CHANGE]);
     if (this.#hasSigned) await connection.run(signingOff(this.#id));
   }
 
