@@ -1,4 +1,4 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, existsSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import pg from "pg";
 import { expect, onTestFinished } from "vitest";
@@ -25,7 +25,8 @@ async function keepBusy(store, more) {
 function afterKill(path) {
   if (isUrl(path)) return path;
   const copy = `${path}.${afterKill.copies++}`;
-  for (const suffix of ["", "-wal"]) copyFileSync(path + suffix, copy + suffix);
+  for (const suffix of ["", "-wal"])
+    if (existsSync(path + suffix)) copyFileSync(path + suffix, copy + suffix);
   return copy;
 }
 afterKill.copies = 0;
