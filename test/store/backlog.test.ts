@@ -1,14 +1,25 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import pg from "pg";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { TAKE_WRITE_LOCK } from "../../src/store/postgres/writing.ts";
 import { readBackup, writeBackup } from "../../src/store/sqlite/backup.ts";
 import { Handover } from "../../src/store/sqlite/handover.ts";
 import { command, count, find, get, rivalsFor, StoreError } from "../../src/store/store.ts";
 import { sql } from "../support/postgres.ts";
-import { startRelay } from "../support/relay.ts";
-import { increment, onEachStore, onPostgres, onSqlite, put, read, runRow, stepRow, upTo } from "./stores.ts";
+import {
+  increment,
+  onEachStore,
+  onPostgres,
+  onSqlite,
+  put,
+  read,
+  relayed,
+  runRow,
+  runs,
+  stepRow,
+  upTo,
+} from "./stores.ts";
 
 const BUSY = 20;
 
@@ -185,13 +196,6 @@ onEachStore((it) => {
 });
 
 onPostgres("a backlog behind a line that fails", (it) => {
-  async function relayed({ place, connect }) {
-    const relay = await startRelay(place);
-    onTestFinished(() => relay.close());
-    return { relay, store: await connect({ through: relay.url }) };
-  }
-  const runs = async (store) => (await read(store, get("jobs", { name: "daily" }))).runs;
-
   it.for(["drop", "lose reply", "delay"])(
     "takes an entry once: %s",
     async (fate, { place, connect, other }) => {

@@ -1,22 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, vi } from "vitest";
 import { command, count, find, get, StoreError } from "../../src/store/store.ts";
 import { PASSWORD, sql } from "../support/postgres.ts";
-import { startRelay } from "../support/relay.ts";
 import { until } from "../support/until.ts";
-import { increment, onPostgres, openAt, put, read, runRow, upTo } from "./stores.ts";
+import { increment, onPostgres, openAt, put, read, relayed, runRow, runs, upTo } from "./stores.ts";
 
 /** In the message that commits the row which `increment` writes. */
 const COMMIT = '"runs":';
-const runs = async (store) => (await read(store, get("jobs", { name: "daily" })))?.runs;
-
-async function relayed({ place, connect }, options) {
-  const relay = await startRelay(place);
-  onTestFinished(() => relay.close());
-  return { relay, store: await connect({ through: relay.url, ...options }) };
-}
 
 function certify({ dir, user, settings }) {
   const [key, certificate] = [join(dir, "server.key"), join(dir, "server.crt")];

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, test as base, beforeAll, describe } from "vitest";
+import { afterAll, test as base, beforeAll, describe, onTestFinished } from "vitest";
 import { DatabaseUrl } from "../../src/core/database-url.ts";
 import { SUCCESS } from "../../src/core/outcomes.ts";
 import { openPostgres } from "../../src/store/postgres/store.ts";
@@ -9,6 +9,7 @@ import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { command, get } from "../../src/store/store.ts";
 import { lacks } from "../support/needs.ts";
 import { INITDB, Postgres } from "../support/postgres.ts";
+import { startRelay } from "../support/relay.ts";
 
 export const put = (table, ...rows) =>
   command({}, (_, changes) => {
@@ -65,6 +66,16 @@ export const increment = command({ job: get("jobs", { name: "daily" }) }, ({ job
   changes.put("jobs", { name: "daily", runs });
   return runs;
 });
+
+/** How often `increment` has been applied. */
+export const runs = async (store) => (await read(store, get("jobs", { name: "daily" })))?.runs;
+
+/** A connection to the test's database, through a line that the test can break. */
+export async function relayed({ place, connect }, options) {
+  const relay = await startRelay(place);
+  onTestFinished(() => relay.close());
+  return { relay, store: await connect({ through: relay.url, ...options }) };
+}
 
 export const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 

@@ -18,7 +18,7 @@ export async function answer(
   writer: Writer,
   format: Format,
 ): Promise<Loaded<Reads>[]> {
-  const { own } = writer;
+  const own = writer.ownEntries;
   let backlog = own?.backlog;
   let stored = wanted(queries, backlog, format);
   const answers = await connection.run([SNAPSHOT, ...stored.calls(), READ_STATE, "COMMIT"]);

@@ -53,7 +53,7 @@ export class Writer {
   }
 
   /** Its entries in the backlog, if it has any, and the version that it knows them at. */
-  get own(): { backlog: Backlog; version: number } | undefined {
+  get ownEntries(): { backlog: Backlog; version: number } | undefined {
     return this.#backlog?.hasOwnRows ? { backlog: this.#backlog, version: this.#version } : undefined;
   }
 
@@ -105,7 +105,7 @@ export class Writer {
 
   async signOff(connection: Connection): Promise<void> {
     // If another writer is in the way, it sees to the backlog.
-    if (this.own) await this.#withoutLock(connection, [NO_CHANGE]);
+    if (this.ownEntries) await this.#withoutLock(connection, [NO_CHANGE]);
     if (this.#hasSigned) await connection.run(signingOff(this.#id));
   }
 

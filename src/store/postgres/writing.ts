@@ -51,8 +51,10 @@ export function commitCall({ version, now, writer, draft }: Commit, format: Form
     const put: Row[] = [];
     const texts: string[] = [];
     writes.get(table)?.forEach(({ text }, { key, row }) => {
-      if (row) texts.push(text ?? textOf(table, row));
-      (row ? put : removed).push(row ?? key);
+      if (row) {
+        put.push(row);
+        texts.push(text ?? textOf(table, row));
+      } else removed.push(key);
     });
     const tableFormat = format[table] as TableFormat;
     if (removed.length > 0) {
